@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{src,test,corpus}/**/*.test.ts'],
+    exclude: ['**/node_modules/**', '**/fixtures/**'],
+    // Most tests start real programs and wait for them, so even two cores have room for more than one file.
+    maxWorkers: 3,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
