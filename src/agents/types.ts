@@ -1,4 +1,4 @@
-import type { AgentSpec } from '../host/config/schema.ts';
+import type { AgentSpec, Config } from '../host/config/schema.ts';
 import type { Workspace } from '../host/workspace/types.ts';
 import type { Spend } from '../kernel/spend.ts';
 
@@ -57,4 +57,10 @@ export interface Agent {
   probe(): Promise<{ billing: string }>;
   /** Never rejects for anything the program does. */
   run(task: AgentTask, workspace: Workspace): Promise<AgentOutcome>;
+}
+
+/** What an adapter takes from the owner. Of their environment, each passes on only what its program needs. */
+export interface Owner {
+  config: Config;
+  env: NodeJS.ProcessEnv;
 }
