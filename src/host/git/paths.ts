@@ -1,0 +1,26 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+export const isWithin = (folder: string, path: string) => path === folder || path.startsWith(join(folder, '/'));
+
+/** Undefined for anything that cannot be reached. */
+export function entryAt(path: string) {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path with its links resolved, as far as it exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** `a` and `a/b` for `a/b/c`. */
+export const foldersAbove = (path: string) =>
+  [...path.matchAll(/(?<=.)\/(?=.)/gs)].map(({ index }) => path.slice(0, index));
