@@ -12,6 +12,8 @@ export interface Access {
   writable?: string[];
   /** Paths inside `writable` that stay as they are, whether or not they exist yet: settings and hooks. */
   frozen?: string[];
+  /** Paths that can be read although they lie in a hidden folder. */
+  readable?: string[];
 }
 
 /** A checkout outside the repository folder, with its own temp folder and ports. */

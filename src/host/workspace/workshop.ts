@@ -1,0 +1,64 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { Config } from '../config/schema.ts';
+import { endWithThisProcess } from '../process/family.ts';
+import { openSandbox } from '../sandbox/confine.ts';
+import { inheritedEnvironment } from './environment.ts';
+import { removeFolders } from './folders.ts';
+import { layoutOf, makeFolders, type WorkshopName } from './layout.ts';
+import { outsideGit } from './outside-git.ts';
+import { privateGitWriter } from './private-git.ts';
+import type { Checkout, Protection, Workshop, Workspace } from './types.ts';
+import { type Bench, openWorkspace } from './workspace.ts';
+
+export async function openWorkshop(
+  options: WorkshopName & { config: Config; protection: Protection },
+): Promise<Workshop> {
+  const { repository, config, protection, env = process.env } = options;
+  const layout = layoutOf(options);
+  const outside = await outsideGit(repository, env);
+  const writeGit = await privateGitWriter(repository, outside.settings);
+  makeFolders(repository, layout);
+  const remove = () => removeFolders(layout.home, layout.temps);
+  const confine = await openSandbox({ repository, protection, settings: outside.settings, layout, env }).catch(
+    async (error) => {
+      await remove();
+      throw error;
+    },
+  );
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const inherited = inheritedEnvironment(env, config.env);
+  const bench: Bench = {
+    config,
+    protection,
+    layout,
+    ownerEnv: env,
+    inherited,
+    outside,
+    confine,
+    writeGit,
+    closing: closing.signal,
+  };
+  const dismissWatcher = endWithThisProcess(layout.mark);
+  const live = new Set<Promise<Workspace>>();
+
+  async function open(checkout: Checkout): Promise<Workspace> {
+    closing.signal.throwIfAborted();
+    // Names are all of one length, so that a cached set-up can be moved from one workspace to another.
+    const opening = openWorkspace(bench, randomBytes(5).toString('hex'), checkout);
+    live.add(opening);
+    const forget = () => live.delete(opening);
+    opening.catch(forget);
+    const workspace = await opening;
+    return { ...workspace, close: () => workspace.close().finally(forget) };
+  }
+
+  async function close() {
+    closing.abort();
+    await Promise.allSettled([...live].map(async (opening) => (await opening).close()));
+    await remove();
+    dismissWatcher();
+  }
+  return { repository, config, protection, open, close };
+}

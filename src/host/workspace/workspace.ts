@@ -1,0 +1,131 @@
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Config, inMs } from '../config/schema.ts';
+import { treeOf } from '../git/objects.ts';
+import { startProcess } from '../process/start.ts';
+import type { RunningProcess } from '../process/types.ts';
+import type { Confine } from '../sandbox/confine.ts';
+import { hookCommand, preCommitHook } from './commit-hook.ts';
+import { redirected } from './environment.ts';
+import { checkOut, copyListed, indexAtHead } from './fill.ts';
+import { readInside, removeFolders } from './folders.ts';
+import { filesOf, type Layout, MARK_VARIABLE } from './layout.ts';
+import type { OutsideGit } from './outside-git.ts';
+import { packageCaches } from './package-caches.ts';
+import type { Environment } from './places.ts';
+import { reservePorts } from './ports.ts';
+import { setUp } from './setup.ts';
+import { snapshotOf, type WorkspaceRecord } from './snapshot.ts';
+import { type Checkout, type Protection, SetupFailed, type Workspace } from './types.ts';
+
+/** What the workspaces of one workshop share. */
+export interface Bench {
+  config: Config;
+  protection: Protection;
+  layout: Layout;
+  ownerEnv: Environment;
+  inherited: Record<string, string>;
+  outside: OutsideGit;
+  confine: Confine;
+  writeGit(dir: string, head: string): void;
+  /** Aborted when the workshop closes. */
+  closing: AbortSignal;
+}
+
+export async function openWorkspace(bench: Bench, name: string, checkout: Checkout): Promise<Workspace> {
+  const { config, protection, layout, outside, ownerEnv } = bench;
+  const folder = join(layout.home, name);
+  const temp = join(layout.temps, name);
+  const { dir, index } = filesOf(folder);
+  const ports = await reservePorts(layout.tempRoot);
+  const running = new Set<RunningProcess>();
+  const record: WorkspaceRecord = { label: checkout.label, head: checkout.head, content: checkout.content, copied: [] };
+  let env: Record<string, string>;
+  let closed: Promise<void> | undefined;
+
+  const start: Workspace['start'] = ({ access = {}, ...spec }) => {
+    if (closed || bench.closing.aborted) return startProcess({ ...spec, cwd: dir, signal: AbortSignal.abort() });
+    const confined = bench.confine({ argv: spec.argv, dir, temp, access });
+    const started = startProcess({ ...spec, ...confined, cwd: dir, env: { ...env, ...confined.env, ...spec.env } });
+    running.add(started);
+    void started.result.then(() => running.delete(started));
+    return started;
+  };
+  const snapshot = () => snapshotOf(outside, folder, record);
+
+  async function runCommitHooks() {
+    const hook = preCommitHook(outside, ownerEnv);
+    if (!hook) return undefined;
+    const argv = hookCommand(hook.file, await snapshot());
+    await removeFolders(join(dir, '.git'));
+    bench.writeGit(dir, record.head);
+    return start({ argv, timeoutMs: inMs(config.timeouts.commit_minutes), access: { readable: [hook.folder] } }).result;
+  }
+
+  async function remove() {
+    for (const one of running) one.stop();
+    await Promise.all([...running].map(({ result }) => result));
+    // A half-removed folder must not be taken for abandoned work.
+    rmSync(filesOf(folder).record, { force: true });
+    await removeFolders(folder, temp);
+    ports.release();
+  }
+  const close = () => {
+    closed ??= remove();
+    return closed;
+  };
+
+  try {
+    mkdirSync(temp);
+    env = {
+      ...redirected(bench.inherited, outside.repository.root, dir),
+      ...(protection !== 'off' && packageCaches(ownerEnv, layout.packages, temp)),
+      ...IN_PROJECT,
+      PWD: dir,
+      TMPDIR: temp,
+      PORT: String(ports.first),
+      MUSTER_PORT_FIRST: String(ports.first),
+      MUSTER_PORT_LAST: String(ports.last),
+      [MARK_VARIABLE]: layout.key,
+    };
+    await checkOut(outside, checkout.content, dir, index, ownerEnv);
+    bench.writeGit(dir, checkout.head);
+    await indexAtHead(outside, dir, index, checkout);
+    record.copied = await copyListed(outside.repository, config.copy, dir);
+    if (config.setup && checkout.setup !== false)
+      record.setup = await prepare(bench, config.setup, folder, record, start);
+    writeFileSync(join(folder, 'partial'), JSON.stringify(record));
+    renameSync(join(folder, 'partial'), filesOf(folder).record);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const readOutput: Workspace['readOutput'] = (path, maxBytes) => readInside(temp, path, maxBytes);
+  return { dir, temp, protection, start, readOutput, snapshot, runCommitHooks, close };
+}
+
+// A virtualenv kept elsewhere would be shared by workspaces, and with it an editable install of one of them.
+const IN_PROJECT = { POETRY_VIRTUALENVS_IN_PROJECT: 'true', PIPENV_VENV_IN_PROJECT: '1' };
+
+async function prepare(
+  bench: Bench,
+  command: string,
+  folder: string,
+  record: WorkspaceRecord,
+  start: Workspace['start'],
+) {
+  const { outside, closing: signal } = bench;
+  async function run() {
+    const timeoutMs = inMs(bench.config.timeouts.check_minutes);
+    const result = await start({ argv: ['/bin/sh', '-c', command], timeoutMs, signal }).result;
+    if (result.exitCode !== 0 || result.ending !== 'exited') throw new SetupFailed(result);
+  }
+  const recipe = [command, bench.inherited, bench.protection, process.version, process.arch];
+  const made = await setUp({ outside, cache: bench.layout.setupCache, folder, record, recipe, run, signal });
+  const [tree, before] = await Promise.all([
+    snapshotOf(outside, folder, record),
+    treeOf(outside.repository, record.content),
+  ]);
+  if (tree !== before) return { made, tree, endedMs: statSync(folder).ctimeMs };
+  return { made, endedMs: statSync(folder).ctimeMs };
+}
