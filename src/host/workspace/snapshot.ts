@@ -51,9 +51,9 @@ async function treeOfFolder(outside: OutsideGit, folder: string, record: Workspa
   linkSync(pristine, file);
   try {
     const index = outside.on(dir, file);
-    const { gone, changed } = await trackedChanges(index, dir);
+    const [{ gone, changed }, excludes] = await Promise.all([trackedChanges(index, dir), litterExcludes(index)]);
     await index.remove(gone);
-    const added = (await untrackedFiles(index, record.head)).filter(isWorkersFile(dir, record));
+    const added = (await untrackedFiles(index, excludes, record.head)).filter(isWorkersFile(dir, record));
     const paths = [...changed, ...withoutTaggedFolders(added)];
     if (paths.length > 0) await index.run(['update-index', '--add', '--replace', '-z', '--stdin'], asRecords(paths));
     return await index.writeTree();
@@ -76,13 +76,20 @@ export async function trackedChanges(index: IndexGit, dir: string) {
   return { gone, changed };
 }
 
+/** A project may track a `node_modules` on purpose, as a fixture. */
+async function litterExcludes(index: IndexGit) {
+  const tracked = records(await index.run(['ls-files', '-z', '--cached', '--ignored', '--exclude=node_modules']));
+  const folders = new Set(tracked.flatMap(foldersAbove).filter((folder) => basename(folder) === 'node_modules'));
+  return [...LITTER, ...[...folders].map((folder) => `--exclude=!/${folder.replace(/[*?[\\]/g, '\\$&')}`)];
+}
+
 /** Git lists a nested repository as one folder, but looks inside any folder in which the index has an entry. */
-async function untrackedFiles(index: IndexGit, anyId: string): Promise<string[]> {
-  const listed = records(await index.run(['ls-files', '-z', '--others', '--exclude-standard', ...LITTER]));
+async function untrackedFiles(index: IndexGit, excludes: string[], anyId: string): Promise<string[]> {
+  const listed = records(await index.run(['ls-files', '-z', '--others', '--exclude-standard', ...excludes]));
   const placeholders = listed.filter((path) => path.endsWith('/')).map((folder) => folder + randomUUID());
   if (placeholders.length === 0) return listed;
   await index.put(placeholders.map((path) => ({ path, mode: '100644', id: anyId })));
-  const files = await untrackedFiles(index, anyId);
+  const files = await untrackedFiles(index, excludes, anyId);
   await index.remove(placeholders);
   return files;
 }

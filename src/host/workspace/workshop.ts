@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import type { Config } from '../config/schema.ts';
 import { endWithThisProcess } from '../process/family.ts';
 import { openSandbox } from '../sandbox/confine.ts';
+import { editableSources } from './editable-installs.ts';
 import { inheritedEnvironment } from './environment.ts';
 import { removeFolders } from './folders.ts';
 import { layoutOf, makeFolders, type WorkshopName } from './layout.ts';
@@ -18,6 +19,9 @@ export async function openWorkshop(
   const layout = layoutOf(options);
   const outside = await outsideGit(repository, env);
   const writeGit = await privateGitWriter(repository, outside.settings);
+  const inherited = inheritedEnvironment(env, config.env);
+  const editable = await editableSources(repository.root, inherited);
+  if (editable.length > 0) inherited.PYTHONPATH = [inherited.PYTHONPATH || [], editable].flat().join(':');
   makeFolders(repository, layout);
   const remove = () => removeFolders(layout.home, layout.temps);
   const confine = await openSandbox({ repository, protection, settings: outside.settings, layout, env }).catch(
@@ -28,7 +32,6 @@ export async function openWorkshop(
   );
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const inherited = inheritedEnvironment(env, config.env);
   const bench: Bench = {
     config,
     protection,
