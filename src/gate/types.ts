@@ -50,4 +50,12 @@ export interface Gate {
   judgeMerged(merged: { base: string; commit: string; members: Candidate[]; check: string[] }): Promise<Verdict>;
   /** Trusts no earlier result: runs the unit's commands on `commit`, and its checks on `base` with the new test files. */
   recheck(candidate: Candidate): Promise<Verdict>;
+  /** Whether a check already passes on a commit, and so could prove nothing. */
+  probeCheck(commit: string, command: string): Promise<{ passed: boolean }>;
+}
+
+export interface GateOptions {
+  /** On abort, the gate's promises reject with the signal's reason. */
+  signal?: AbortSignal;
+  onStep?(unit: string | undefined, text: string): void;
 }

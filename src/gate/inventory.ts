@@ -1,0 +1,103 @@
+import { parse } from 'node:path';
+import type { Finding } from '../domain/proof/finding.ts';
+import { count } from '../kernel/text.ts';
+import { type ChangedFile, pathsOf } from './change.ts';
+import { beyond, compareTests, titleOf } from './compare.ts';
+import type { Standard } from './regression.ts';
+import type { TestResult } from './reports/report.ts';
+import type { Run } from './runs/run.ts';
+import type { Sitting } from './sitting.ts';
+import { listed, subject, testNames } from './wording.ts';
+
+export interface Scope {
+  change: ChangedFile[];
+  mayChange(path: string): boolean;
+}
+
+/** A title that is computed, from the product or by chance, may change while its test stays as it was. */
+async function trulyLost(sitting: Sitting, base: Standard, tests: TestResult[], { change }: Scope) {
+  const before = base.run.report?.tests ?? [];
+  const { lost, gained } = compareTests(before, tests);
+  const stillThere = new Set(tests.filter(({ status }) => status === 'skipped').map(({ name }) => name));
+  const changed = new Set(pathsOf(change));
+  const mayBeRetitled = ({ name }: TestResult) => !stillThere.has(name);
+  const untouched = (test: TestResult) => mayBeRetitled(test) && !!test.file && !changed.has(test.file);
+  const byFile = ({ file = '' }: TestResult) => file;
+  const rest = [...lost.filter((test) => !untouched(test)), ...beyond(lost.filter(untouched), gained, byFile)];
+  const isSpelledOut = ({ name }: TestResult) => change.some((file) => file.before.includes(titleOf(name)));
+  if (gained.length === 0 || rest.every(isSpelledOut)) return rest;
+
+  const rerun = (await sitting.again(base.task, 1)).report?.tests;
+  const varying = new Set(rerun ? beyond(before, rerun) : []);
+  const varies = (test: TestResult) => varying.has(test) && mayBeRetitled(test);
+  return [...rest.filter((test) => !varies(test)), ...beyond(rest.filter(varies), gained, byFile)];
+}
+
+/** The changed files that may account for tests going missing, when nothing points to one. */
+function suspects({ isTest }: Sitting, change: ChangedFile[]) {
+  const old = change.filter(({ status }) => status !== 'added');
+  const tests = old.filter(
+    ({ path, before }) => isTest(path) || /#\[(?:\w+::)?test\b|^\s*(?:>>>|\/\/[/!] ```)/m.test(before),
+  );
+  return pathsOf(tests.length > 0 ? tests : old.length > 0 ? old : change);
+}
+
+/** The paths whose change took a test away. */
+function blameFor(sitting: Sitting, change: ChangedFile[], { name, file }: TestResult) {
+  const fixtures = change.filter(({ path, status }) => {
+    const stem = parse(path).name;
+    return status === 'deleted' && sitting.isTest(path) && stem.length > 2 && name.includes(stem);
+  });
+  if (file && change.some(({ path }) => path === file)) return [file];
+  if (fixtures.length > 0) return pathsOf(fixtures);
+  if (file) return [file];
+  const title = titleOf(name).replace(/^doctest of /, '');
+  const spelled = [title, title.replaceAll('_', ' ')];
+  const holders = change.filter(({ before }) => spelled.some((words) => before.includes(words)));
+  return suspects(sitting, holders.length > 0 ? holders : change);
+}
+
+function unlessExempt(sitting: Sitting, { mayChange }: Scope, paths: string[]) {
+  for (const path of paths.filter(mayChange)) sitting.exemptions.push({ path, step: 'inventory' });
+  return [...new Set(paths.filter((path) => !mayChange(path)))];
+}
+
+const finding = (code: string, message: string, paths: string[]): Finding => ({
+  step: 'inventory',
+  code,
+  remedy: 'exemptable',
+  message,
+  advice:
+    'Put them back under their old names, not skipped; moving them to another file is fine. ' +
+    `If the criteria do away with them, say why: the owner can put ${listed(paths)} under may-change.`,
+  paths,
+});
+
+/** Every test that passed on the base still runs and passes. */
+export async function judgeInventory(sitting: Sitting, base: Standard, run: Run, scope: Scope): Promise<Finding[]> {
+  const was = base.run.report;
+  const now = run.report;
+  if (!was || was.counts.passed === 0) return [];
+  const isProbed = (readAs = '') => /(?:^|\+)(?:node:test|vitest|jest|mocha|pytest|unittest)(?:\+|$)/.test(readAs);
+  // Printed lines are no substitute for a runner that was seen from inside.
+  const imitated = isProbed(was.readAs) && !isProbed(now?.readAs);
+
+  if (was.tests && (!now || now.tests || imitated)) {
+    const lost = await trulyLost(sitting, base, (!imitated && now?.tests) || [], scope);
+    const held = lost.flatMap((test) => {
+      const blamed = test.file && scope.mayChange(test.file) ? [test.file] : blameFor(sitting, scope.change, test);
+      const paths = unlessExempt(sitting, scope, blamed);
+      return paths.length > 0 ? { test, paths } : [];
+    });
+    if (held.length === 0) return [];
+    const what = count(held.length, 'test that passed on the base is', 'tests that passed on the base are');
+    const message = `${what} now missing or skipped: ${testNames(held.map(({ test }) => test))}.`;
+    return [finding('tests-missing', message, [...new Set(held.flatMap(({ paths }) => paths))])];
+  }
+
+  const passed = now?.counts.passed ?? 0;
+  if (passed >= was.counts.passed) return [];
+  const paths = unlessExempt(sitting, scope, suspects(sitting, scope.change));
+  const message = `${subject(base.task.of)} passed ${count(was.counts.passed, 'test')} on the base, and now passes ${passed}.`;
+  return paths.length > 0 ? [finding('fewer-tests', message, paths)] : [];
+}

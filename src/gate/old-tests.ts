@@ -1,0 +1,105 @@
+import { parse } from 'node:path';
+import type { Finding } from '../domain/proof/finding.ts';
+import { overlayTree } from '../host/git/trees.ts';
+import { type ChangedFile, pathsOf } from './change.ts';
+import type { Scope } from './inventory.ts';
+import { type Outcome, regressionOf, type Standard } from './regression.ts';
+import type { TestResult } from './reports/report.ts';
+import type { Run } from './runs/run.ts';
+import type { Place, Sitting, Task } from './sitting.ts';
+import { holdsTests, isAmbient } from './test-files.ts';
+import { listed, tellingOutput, testNames } from './wording.ts';
+
+/** The old tests cannot be expected to cover new code. */
+const SHORT_OF_COVERAGE = /coverage.*(?:threshold|not (?:met|reached))|Coverage failure|Insufficient coverage/i;
+const MOST_TRIALS = 6;
+
+/** The files that make the base's tests say something else than they did. */
+export const alteredTests = ({ isTest }: Sitting, change: ChangedFile[]) =>
+  change.filter((file) => isTest(file.path) && (file.status !== 'added' || isAmbient(file)));
+
+/** The candidate with the base's test files, but for those in `spared`. */
+export async function oldTestsTask(
+  sitting: Sitting,
+  base: Task,
+  candidate: Place,
+  change: ChangedFile[],
+  spared: string[] = [],
+): Promise<Task> {
+  const manifests = change.filter(({ path }) => path.endsWith('Cargo.toml')).map(({ after }) => after);
+  const stays = (file: ChangedFile) => {
+    const { path } = file;
+    if (spared.includes(path)) return true;
+    if (file.status !== 'added' || isAmbient(file)) return false;
+    // Rust code and manifests name their test files, and do not build without them.
+    if (/(?:^|\/)src\/.*\.rs$/.test(path)) return true;
+    if (path.endsWith('.rs') && manifests.some((text) => text.includes(`"${parse(path).name}"`))) return true;
+    // A file that is spared may need a new helper or fixture.
+    return spared.length > 0 && !holdsTests(path);
+  };
+  const paths = pathsOf(change.filter((file) => sitting.isTest(file.path) && !stays(file)));
+  const tree = await overlayTree(sitting.repository, { onto: candidate.tree, from: base.tree, paths });
+  return { tree, commit: candidate.commit, step: 'old-tests', of: base.of };
+}
+
+/** The fewest of `altered` that have to be spared, beside `given`, for the old tests to pass. */
+async function fewestToSpare(altered: string[], given: string[], failed: Outcome, passesWith: Trial) {
+  const open = altered.filter((path) => !given.includes(path));
+  const failing = open.filter((path) => failed.failures?.some(({ file }) => file === path));
+  if (open.length === 1) return open;
+  const isEnough = failing.length > 0 && (await passesWith([...given, ...failing]));
+  if (isEnough) return failing;
+  let needed = open;
+  for (const path of open.slice(0, MOST_TRIALS)) {
+    const fewer = needed.filter((other) => other !== path);
+    if (fewer.length > 0 && (await passesWith([...given, ...fewer]))) needed = fewer;
+  }
+  return needed;
+}
+
+type Trial = (spared: string[]) => Promise<boolean>;
+
+/** The base's whole set of test files still passes on the new code. `strict` is the task that spares none. */
+export async function judgeOldTests(
+  sitting: Sitting,
+  base: Standard,
+  strict: Task,
+  candidate: Place,
+  { change, mayChange }: Scope,
+): Promise<Finding[]> {
+  const altered = pathsOf(alteredTests(sitting, change));
+  const leeway = {
+    holds: ({ status }: TestResult) => status === 'broken',
+    excuses: (run: Run) => !!run.report && SHORT_OF_COVERAGE.test(run.tail),
+  };
+  const attempt = async (spared: string[]) =>
+    regressionOf(sitting, await oldTestsTask(sitting, base.task, candidate, change, spared), base, leeway);
+  // With every file spared the tests are the candidate's own, which the suite has judged.
+  const passesWith: Trial = async (spared) => spared.length === altered.length || !(await attempt(spared)).failures;
+
+  const unspared = await regressionOf(sitting, strict, base, leeway);
+  if (!unspared.failures) return [];
+  const given = altered.filter(mayChange);
+  if (given.length > 0 && (await passesWith(given))) {
+    const used = await fewestToSpare(given, [], unspared, passesWith);
+    sitting.exemptions.push(...used.map((path) => ({ path, step: 'old-tests' as const })));
+    return [];
+  }
+
+  const outcome = given.length > 0 ? await attempt(given) : unspared;
+  const paths = await fewestToSpare(altered, given, outcome, passesWith);
+  const which = outcome.failures?.length ? `: ${testNames(outcome.failures)}` : '';
+  return [
+    {
+      step: 'old-tests',
+      code: 'old-tests-fail',
+      remedy: 'exemptable',
+      message: `The base's tests fail on the new code${which}. They pass only with the change to ${listed(paths)}.`,
+      advice:
+        'Keep the behaviour that those tests describe. If the criteria call for another, say why: ' +
+        `the owner can put ${listed(paths)} under may-change.`,
+      output: tellingOutput(outcome.run, outcome.failures),
+      paths,
+    },
+  ];
+}

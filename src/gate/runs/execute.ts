@@ -1,0 +1,66 @@
+import { lstatSync } from 'node:fs';
+import { inMs } from '../../host/config/schema.ts';
+import type { ProcessResult } from '../../host/process/types.ts';
+import { SetupFailed, type Workshop, type Workspace } from '../../host/workspace/types.ts';
+import { installProbes } from '../probes/install.ts';
+import { readJunitFiles } from '../reports/junit-files.ts';
+import { watchOutput } from '../reports/output.ts';
+import { readProbed } from '../reports/probed.ts';
+import type { Report } from '../reports/report.ts';
+import type { Job, Run } from './run.ts';
+
+const MOST_REPORT_BYTES = 64 * 1024 * 1024;
+
+const outcome = ({ exitCode, tail, outputDigest, durationMs }: ProcessResult) => ({
+  exitCode,
+  tail,
+  outputDigest,
+  durationMs,
+});
+
+/** Each execution has folders of its own, which must not show as a difference between two of them. */
+function withoutPlaces(report: Report | undefined, { dir, temp }: Workspace) {
+  for (const test of report?.tests ?? []) test.name = test.name.replaceAll(dir, '.').replaceAll(temp, '$TMPDIR');
+  return report;
+}
+
+async function runIn(workspace: Workspace, command: string, timeoutMs: number, signal?: AbortSignal): Promise<Run> {
+  const probes = installProbes(workspace.temp);
+  const since = lstatSync(probes.dir).ctimeMs;
+  const output = watchOutput();
+  const result = await workspace.start({
+    argv: ['/bin/sh', '-c', `${probes.prelude}; ${command}`],
+    timeoutMs,
+    signal,
+    onLine: output.onLine,
+    maxLineBytes: 4096,
+  }).result;
+  signal?.throwIfAborted();
+  if (result.ending !== 'exited' && result.ending !== 'timeout') throw new Error('A check was stopped half way.');
+  const probed = readProbed((await workspace.readOutput(probes.report, MOST_REPORT_BYTES)) ?? '', workspace.dir);
+  const printed = output.report(probed);
+  const report = printed?.tests ? printed : ((await readJunitFiles(workspace.dir, command, since)) ?? printed);
+  return { ...outcome(result), ending: result.ending, report: withoutPlaces(report, workspace) };
+}
+
+const hidden = (run: Run): Run => ({ ...run, tail: '', report: run.report && { ...run.report, tests: undefined } });
+
+/** Runs a job in a clean checkout that nothing else has used or will use. */
+export async function execute(workshop: Workshop, job: Job, signal?: AbortSignal): Promise<Run> {
+  signal?.throwIfAborted();
+  let workspace: Workspace;
+  try {
+    workspace = await workshop.open({ content: job.tree, head: job.commit });
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof SetupFailed) return { ...outcome(error.result), ending: 'setup-failed' };
+    throw error;
+  }
+  try {
+    return await runIn(workspace, job.command, inMs(workshop.config.timeouts.check_minutes), signal);
+  } finally {
+    await workspace.close();
+  }
+}
+
+export const asKept = (job: Job, run: Run) => (job.secret && run.ending !== 'setup-failed' ? hidden(run) : run);
