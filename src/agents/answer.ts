@@ -14,3 +14,16 @@ export function parseAnswer(text: string): Answer {
     return { answerError: `The answer is not valid JSON: ${messageOf(error)}` };
   }
 }
+
+/** The JSON in a model's last message: all of it, else its last code block, else the object amid its words. */
+export function answerInMessage(message: string): Answer {
+  const whole = parseAnswer(message);
+  if (!whole.answerError) return whole;
+  // A JSON string cannot hold a line break, so a fence at the start of a line is never part of the answer.
+  const blocks = message.split(/^`{3,}\w*[ \t]*\r?$/m);
+  const block = blocks.length >= 3 ? parseAnswer(blocks.at(-2) ?? '') : {};
+  if (block.answer !== undefined) return block;
+  const start = message.indexOf('{');
+  if (start < 0) return {};
+  return parseAnswer(message.slice(start, message.lastIndexOf('}') + 1 || undefined));
+}

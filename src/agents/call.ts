@@ -1,13 +1,15 @@
 import type { ProcessResult, ProcessSpec } from '../host/process/types.ts';
 import type { Access, Workspace } from '../host/workspace/types.ts';
 import { maskCredentials } from '../kernel/credentials.ts';
-import { describeDuration, type Spend } from '../kernel/spend.ts';
+import { Refusal } from '../kernel/refusal.ts';
+import { describeDuration, NO_SPEND, type Spend } from '../kernel/spend.ts';
 import { lastPart, oneLine } from '../kernel/text.ts';
 import type { Answer } from './answer.ts';
 import type { Activity, AgentOutcome, AgentTask } from './types.ts';
 
 /** How long a program may take to exit once it has given its result. */
 const GRACE_MS = 3000;
+const LONGEST_WAIT_MS = 30_000;
 
 export type Verdict = Pick<AgentOutcome, 'ending' | 'text' | 'resumeAt'> & Answer;
 type Launch = Omit<ProcessSpec, 'timeoutMs' | 'idleMs' | 'signal'> & { access?: Access };
@@ -22,6 +24,8 @@ export class Call {
   #verdict: Verdict | undefined;
   #stop = () => {};
   #grace: NodeJS.Timeout | undefined;
+  #progressAt = performance.now();
+  #stall: NodeJS.Timeout | undefined;
 
   constructor(task: AgentTask) {
     this.task = task;
@@ -42,12 +46,39 @@ export class Call {
   }
 
   did(kind: Activity['kind'], text: string) {
+    this.progressed();
     if (kind === 'command') this.#commands.push(text);
     if (text.trim()) this.task.onActivity?.({ kind, text: oneLine(maskCredentials(text), 200) });
   }
 
+  progressed() {
+    this.#progressAt = performance.now();
+    clearTimeout(this.#stall);
+  }
+
+  /**
+   * The program is about to send a failed request again. That is output but no progress, so the idle limit runs on.
+   * A few tries get past a renewed token or a short burst; after those, Muster does the waiting.
+   */
+  retrying(failure: Verdict, attempt: number, waitMs = 0) {
+    const { idleMs } = this.task.limits;
+    const longWait = waitMs > Math.min(LONGEST_WAIT_MS, idleMs / 2);
+    if (failure.ending === 'auth-failed' && (attempt >= 2 || longWait)) return this.fail(failure);
+    if (failure.ending === 'rate-limited' && (attempt >= 3 || longWait)) {
+      return this.fail({ ...(longWait && { resumeAt: Date.now() + waitMs }), ...failure });
+    }
+    const text = `The agent could not reach its model for ${describeDuration(idleMs)}: ${failure.text}`;
+    const stalled: Verdict = failure.ending === 'failed' ? { ending: 'idle', text } : failure;
+    clearTimeout(this.#stall);
+    const idleLeft = this.#progressAt + idleMs - performance.now();
+    // Not every program says how long it will wait for a rate limit.
+    const patience = failure.ending === 'rate-limited' ? Math.min(idleLeft, 2 * LONGEST_WAIT_MS) : idleLeft;
+    this.#stall = setTimeout(() => this.fail(stalled), patience).unref();
+  }
+
   /** Takes the totals so far, and ends a run that has passed its limits. */
   used(totals: { usd?: number; tokens?: number }) {
+    if ((totals.usd ?? this.#usd) === this.#usd && (totals.tokens ?? 0) <= this.#tokens) return;
     this.#usd = totals.usd ?? this.#usd;
     this.#tokens = Math.max(totals.tokens ?? 0, this.#tokens);
     this.task.onSpend?.(this.#spend());
@@ -72,9 +103,18 @@ export class Call {
 
   outcome(result: ProcessResult): AgentOutcome {
     clearTimeout(this.#grace);
+    clearTimeout(this.#stall);
     // A program that is interrupted often reports an error, or even success, on its way out.
     const verdict = this.#cutShort(result) ?? this.#verdict ?? exitedEarly(result);
     return { ...verdict, text: maskCredentials(verdict.text), commands: this.#commands, spend: this.#spend() };
+  }
+
+  /** The outcome when Muster refused to start the program. Any other error is thrown on. */
+  neverStarted(error: unknown): AgentOutcome {
+    if (!(error instanceof Refusal)) throw error;
+    const ending = error.code === 'agent-logged-out' ? 'auth-failed' : 'failed';
+    const text = [error.message, ...error.hints.map((hint) => `Run: ${hint}`)].join(' ');
+    return { ending, text, commands: [], spend: NO_SPEND };
   }
 
   #cutShort({ ending }: ProcessResult): Verdict | undefined {

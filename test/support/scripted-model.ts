@@ -31,8 +31,8 @@ export interface ScriptedModel {
   url: string;
   /** Every request that reached the script. */
   requests: Turn[];
-  /** The headers of every request, with keys masked. */
-  headers(): Record<string, string>[];
+  /** The key or token of every HTTP request. */
+  credentials: string[];
   stop(): Promise<void>;
 }
 
@@ -75,7 +75,7 @@ function turnOf({ messages, model, tools = [] }: any): Turn {
   };
 }
 
-function reply(step: Step, { tools }: Turn) {
+function reply(step: Step, { tools }: Turn, request: any) {
   const call = (name: string, args: object) => ({ toolCalls: [{ name, arguments: JSON.stringify(args) }], usage });
   if ('hang' in step) return new Promise(() => {});
   if ('status' in step) return { error: ERRORS[step.status], ...step };
@@ -85,8 +85,9 @@ function reply(step: Step, { tools }: Turn) {
     return call(name ?? step.tool, step.args);
   }
   if ('answer' in step) {
-    if (tools.includes('StructuredOutput')) return call('StructuredOutput', step.answer);
-    return { content: JSON.stringify(step.answer), usage };
+    const form = request.tools.find((tool: any) => tool.function.name === 'StructuredOutput')?.function;
+    if (!form) return { content: JSON.stringify(step.answer), usage };
+    return call(form.name, form.parameters.properties?.muster_answer ? { muster_answer: step.answer } : step.answer);
   }
   // A role that was given no shell still tries one, as a model might.
   const shell = Object.keys(SHELL_TOOLS).find((name) => tools.includes(name)) ?? 'Bash';
@@ -106,18 +107,25 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
       if (turn.tools.length === 0) return { content: 'Untitled' };
       requests.push(turn);
       const steps = await script(turn);
-      return reply(Array.isArray(steps) ? (steps[turn.results.length] ?? { say: 'Done.' }) : steps, turn);
+      return reply(Array.isArray(steps) ? (steps[turn.results.length] ?? { say: 'Done.' }) : steps, turn, request);
     },
   });
   const url = await server.start();
+  const http = server.serverInstance.server;
+  const credentials: string[] = [];
+  http.prependListener('request', ({ headers }: any) => {
+    const given = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
+    if (given) credentials.push(given);
+  });
   return {
     url,
     requests,
-    headers: () => server.getRequests().map((request: any) => request.headers),
-    stop() {
+    credentials,
+    async stop() {
+      if (!http.listening) return;
       const stopped = server.stop();
-      server.serverInstance?.server.closeAllConnections();
-      return stopped;
+      http.closeAllConnections();
+      await stopped;
     },
   };
 }

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Workspace } from '../../host/workspace/types.ts';
 import { fillTemplate, lastPart } from '../../kernel/text.ts';
 import { parseAnswer } from '../answer.ts';
-import { Call } from '../call.ts';
 import { handOver, uniqueName } from '../hand-over.ts';
 import answerInFile from '../prompts/answer-in-file.md?raw';
-import type { Agent, AgentTask, Owner, Profile } from '../types.ts';
-import { inheritedEnvironment } from './environment.ts';
-import { requireCommand } from './probe.ts';
+import type { Owner, Profile } from '../types.ts';
+import { shellAgent } from './shell-agent.ts';
 
 const MOST_RESULT_BYTES = 16 * 1024 * 1024;
 
@@ -22,20 +19,20 @@ function spendIn(answer: unknown) {
 }
 
 /** Any shell command: the prompt on stdin, an optional JSON answer in the file $MUSTER_RESULT. */
-export function commandAgent(profile: Profile, command: string, owner: Owner): Agent {
-  async function run(task: AgentTask, workspace: Workspace) {
-    const call = new Call(task);
+export function commandAgent(profile: Profile, command: string, owner: Owner) {
+  return shellAgent(profile, command, owner, async (call, workspace, launch) => {
+    const { prompt, answerSchema } = call.task;
     const result = join(workspace.temp, uniqueName('result.json'));
-    const schema = task.answerSchema && (await handOver(workspace, 'schema.json', task.answerSchema));
+    const schema = answerSchema && (await handOver(workspace, 'schema.json', answerSchema));
     const ended = await call.start(workspace, {
-      argv: ['/bin/sh', '-c', command],
+      ...launch,
       env: {
-        ...inheritedEnvironment(owner.env),
+        ...launch.env,
         MUSTER_RESULT: result,
         ...(schema && { MUSTER_SCHEMA: schema }),
         ...(profile.model && { MUSTER_MODEL: profile.model }),
       },
-      input: { text: schema ? fillTemplate(answerInFile, { prompt: task.prompt, result, schema }) : task.prompt },
+      input: { text: schema ? fillTemplate(answerInFile, { prompt, result, schema }) : prompt },
       onLine: (line) => call.did('message', line),
     }).result;
     const written = (await workspace.readOutput(result, MOST_RESULT_BYTES)) ?? '';
@@ -45,12 +42,5 @@ export function commandAgent(profile: Profile, command: string, owner: Owner): A
     }
     call.used(spendIn(answer.answer));
     return call.outcome(ended);
-  }
-
-  async function probe() {
-    await requireCommand(command, owner.env);
-    return { billing: 'as your command is billed' };
-  }
-
-  return { profile, probe, run };
+  });
 }

@@ -1,3 +1,6 @@
+import { inheritedEnvironment } from '../../host/workspace/environment.ts';
+import type { Owner } from '../types.ts';
+
 const WITHHELD = [
   // They push code, publish packages or reach a cloud account.
   /^(GH|GITHUB|GITLAB|GLAB|GITEA|BITBUCKET|CI_JOB|CI_DEPLOY|CI_REGISTRY)_.*(TOKEN|PASSWORD|PAT)$/,
@@ -7,14 +10,19 @@ const WITHHELD = [
   /^(GOOGLE_(APPLICATION_)?CREDENTIALS|KUBECONFIG|SYSTEM_ACCESSTOKEN|DBUS_SESSION_BUS_ADDRESS)$/,
   /^(CLOUDFLARE|CF|DIGITALOCEAN|FLY|HEROKU|NETLIFY|VERCEL|VAULT)_.*(TOKEN|KEY)$/,
   /^MUSTER_/,
-  // They describe the owner's shell and checkout; the workspace sets its own.
-  /^(TMPDIR|TMP|TEMP|PORT|PWD|OLDPWD|PATH|INIT_CWD|SHLVL|_)$/,
+  // They describe the owner's shell and checkout, or caches that the sandbox keeps apart: the workspace sets its own.
+  /^(TMPDIR|TMP|TEMP|PORT|PWD|OLDPWD|INIT_CWD|SHLVL|_|XDG_RUNTIME_DIR)$/,
+  /^(p?npm_|(PIP|UV|POETRY|BUN_INSTALL)_CACHE_DIR$|GO(MOD)?CACHE$|POETRY_VIRTUALENVS_|PIPENV_VENV_)/i,
+  /^(YARN_GLOBAL_FOLDER|NUGET_PACKAGES|PUB_CACHE|GRADLE_USER_HOME|MAVEN_OPTS)$/,
+  // They open up the session of an agent that started Muster.
+  /^CLAUDE_CODE_(MESSAGING_|SESSION_|SSE_PORT)/,
 ];
 
-/** What a command that the owner wrote inherits: their own variables, without those that could push or publish. */
-export const inheritedEnvironment = (env: NodeJS.ProcessEnv): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) =>
-      value === undefined || WITHHELD.some((pattern) => pattern.test(name)) ? [] : [[name, value]],
-    ),
+/** What a command that the owner wrote inherits, beyond what the workspace passes on in its own way. */
+export function ownVariables({ env, config }: Owner): Record<string, string> {
+  const passedAnyway = inheritedEnvironment(env, config.env);
+  const isKept = (name: string) => !(name in passedAnyway) && !WITHHELD.some((pattern) => pattern.test(name));
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value !== undefined && isKept(name) ? [[name, value]] : [])),
   );
+}
