@@ -85,6 +85,13 @@ describe('moveBranch', () => {
     expect(files()['a/inner']).toBe('new');
   });
 
+  test('a sparse checkout stays sparse', async () => {
+    const { root, files, deliver } = delivery();
+    git(root, 'sparse-checkout', 'set', '--sparse-index', 'other');
+    expect(await deliver()).toEqual({ moved: true });
+    expect([files(), git(root, 'status', '--short')]).toEqual([{ a: 'new', b: 'old', c: 'old' }, '']);
+  });
+
   test('a branch that has moved stays where it is', async () => {
     const { root, deliver } = delivery();
     const theirs = commitFiles(root, { b: 'committed' });

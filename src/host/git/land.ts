@@ -37,6 +37,8 @@ type Obstacle = 'branch-moved' | 'collision' | 'busy';
 export type MoveResult = { moved: true } | { moved: false; why: Obstacle; paths: string[] };
 
 const held = (why: Obstacle, paths: string[] = []): MoveResult => ({ moved: false, why, paths });
+// Only its words tell why git refused.
+const IN_ENGLISH = { env: { LANGUAGE: 'en' } };
 const REFLOG = 'muster: deliver';
 
 /** Moves the branch only if it is still at `from`. A checkout that has the branch follows, or nothing changes. */
@@ -53,13 +55,13 @@ export async function moveBranch(repository: Repository, move: Move): Promise<Mo
 
   const result = holder
     ? await moveWithCheckout(holder, move)
-    : await tryGit(repository, ['update-ref', '-m', REFLOG, ref, move.to, move.from]);
+    : await tryGit(repository, ['update-ref', '-m', REFLOG, ref, move.to, move.from], IN_ENGLISH);
   if (result.exitCode === 0) return { moved: true };
   if (await hasMoved()) return held('branch-moved');
-  if (result.exitCode === EXIT_BUSY || result.stderr.includes('.lock')) return held('busy');
+  if (result.exitCode === EXIT_BUSY || /cannot lock ref/.test(result.stderr)) return held('busy');
   const named = changes.map(({ path }) => path).filter((path) => result.stderr.includes(`'${path}'`));
   if (result.exitCode === EXIT_COLLISION && named.length > 0) return held('collision', named);
-  throw gitFailure('could not update the checkout: it', result);
+  throw gitFailure(holder ? 'checkout' : 'update-ref', result);
 }
 
 const EXIT_BUSY = 75;
@@ -69,7 +71,10 @@ const EXIT_COLLISION = 76;
 // lock throughout, and works on a copy of the index that takes the real one's place only at the end.
 const MOVE = `ref=$1 from=$2 to=$3 index=$4
 trap '' HUP INT TERM PIPE
-(set -C; : >"$index.lock") || exit ${EXIT_BUSY}
+# An editor takes the lock for a moment whenever it looks at the status.
+tries=0
+until (set -C; : >"$index.lock") 2>/dev/null; do [ $((tries += 1)) -lt 5 ] || exit ${EXIT_BUSY}; sleep 0.1; done
+rm -f "$index.muster.lock"
 export GIT_INDEX_FILE="$index.muster"
 trap 'rm -f "$index.muster" "$index.muster.lock" "$index.lock"' EXIT
 step() { words=$("$@" 2>&1 </dev/null) || { printf '%s\\n' "$words" >&2; return 1; }; }
@@ -92,5 +97,5 @@ exit 1`;
 const moveWithCheckout = ({ checkout, state }: Holder, { branch, from, to }: Move) =>
   capture('/bin/sh', ['-c', MOVE, 'muster-deliver', `refs/heads/${branch}`, from, to, join(state, 'index')], {
     cwd: checkout.root,
-    env: gitEnvironment(checkout, { env: { LANGUAGE: 'en' } }),
+    env: gitEnvironment(checkout, IN_ENGLISH),
   });

@@ -24,3 +24,5 @@ export function realPath(path: string): string {
 /** `a` and `a/b` for `a/b/c`. */
 export const foldersAbove = (path: string) =>
   [...path.matchAll(/(?<=.)\/(?=.)/gs)].map(({ index }) => path.slice(0, index));
+
+export const isVirtualenv = (folder: string) => entryAt(join(folder, 'pyvenv.cfg')) !== undefined;

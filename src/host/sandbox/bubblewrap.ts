@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { entryAt, isWithin, realPath } from '../git/paths.ts';
 import { ordered, type Rule } from './rules.ts';
@@ -32,7 +32,7 @@ interface Plan {
 
 /** Bubblewrap's options, up to the command. */
 export function bubblewrapOptions({ rules, landmarks, emptyFile, privateInTmp, cwd }: Plan): string[] {
-  const existing = ordered(rules).filter(({ path }) => entryAt(path));
+  const existing = ordered(rules.filter(({ path }) => existsSync(path)));
   const shown = existing.filter(({ allow }) => allow !== 'nothing').map(({ path }) => path);
   const tmp = writableTmp([...landmarks.map(realPath), ...shown], privateInTmp);
   const mounts = [...ISOLATION, ...emptiedRun(), ...tmp.mounts];

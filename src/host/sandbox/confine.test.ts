@@ -26,7 +26,7 @@ test('only the worktree, temp folders and package caches can be written', async 
     ...['a', 'new', '.git/refs/heads/main', '.git/hooks/pre-commit', '.git/objects/x'].map((name) =>
       join(repository.root, name),
     ),
-    ...[`${elsewhere}/x`, '$CARGO_HOME/config.toml', '../index'],
+    ...[`${elsewhere}/x`, '$CARGO_HOME/config.toml', '../../index'],
   ];
 
   expect((await outputOf(workspace, writable(open))).split('\n')).toHaveLength(open.length);

@@ -85,7 +85,7 @@ async function sharedRules({ repository, settings, layout, env }: Site): Promise
   // Only what exists can be hidden, and a key may be made while an agent runs.
   for (const folder of [musterPlaces(env).keys, layout.packages]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const hidden = [repository.gitDir, ...credentialPaths(env), ...(await checkoutSecrets(repository))];
-  const readable = [...objectStores(join(repository.gitDir, 'objects')), join(repository.gitDir, 'lfs/objects')];
+  const readable = objectStores(join(repository.gitDir, 'objects'));
   return [
     ...hidden.map((path): Rule => ({ path, allow: 'nothing' })),
     ...standIns(repository, settings, env, layout.home),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, isAbsolute, join } from 'node:path';
-import { entryAt, isWithin } from '../git/paths.ts';
+import { entryAt, isVirtualenv, isWithin } from '../git/paths.ts';
 import { git, records } from '../git/run.ts';
 import type { Repository } from '../git/types.ts';
 import { type Environment, homeOf, musterPlaces, xdgFolder } from '../workspace/places.ts';
@@ -63,7 +63,9 @@ export async function checkoutSecrets(repository: Repository): Promise<string[]>
   return [
     ...records(ignored).filter((path) => SECRET_NAME.test(basename(path))),
     ...records(untracked).filter((path) => basename(path).startsWith('.env')),
-  ].map((path) => join(repository.root, path));
+  ]
+    .map((path) => join(repository.root, path))
+    .filter((path) => !isVirtualenv(path));
 }
 
 // Tests may need a local database, and programs look up names and users through these.

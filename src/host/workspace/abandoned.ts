@@ -16,7 +16,7 @@ export async function abandonedWorkspaces(name: WorkshopName & { config?: Config
   if (!existsSync(home)) return saved;
   const outside = await outsideGit(name.repository, name.env ?? process.env);
   for (const folder of readdirSync(home).map((entry) => join(home, entry))) {
-    const files = filesOf(folder);
+    const files = filesOf(name.repository, folder);
     // The record is written once a workspace is ready, so without one there was no work.
     if (!entryAt(files.record) || !entryAt(files.dir)?.isDirectory()) continue;
     const record: WorkspaceRecord = JSON.parse(readFileSync(files.record, 'utf8'));
@@ -29,6 +29,7 @@ export async function abandonedWorkspaces(name: WorkshopName & { config?: Config
 export async function removeWorkshop(name: WorkshopName) {
   const { home, temps } = layoutOf(name);
   // Should this be cut short, what is left of the files must not be taken for work.
-  if (existsSync(home)) await removeFolders(...readdirSync(home).map((entry) => filesOf(join(home, entry)).record));
+  if (existsSync(home))
+    await removeFolders(...readdirSync(home).map((entry) => filesOf(name.repository, join(home, entry)).record));
   await removeFolders(home, temps);
 }

@@ -10,12 +10,13 @@ const SITE_FOLDERS = 'import site; print(*site.getsitepackages(), site.getusersi
  * folders of a workspace come first, its checks import the owner's code.
  */
 export async function editableSources(root: string, env: Record<string, string>): Promise<string[]> {
-  if (!['pyproject.toml', 'setup.py', 'setup.cfg'].some((name) => existsSync(join(root, name)))) return [];
+  const packaged = ['pyproject.toml', 'setup.py', 'setup.cfg'].some((name) => existsSync(join(root, name)));
+  if (!packaged && !env.VIRTUAL_ENV) return [];
   const { stdout } = await capture('python3', ['-I', '-c', SITE_FOLDERS], { cwd: root, env, timeoutMs: 30_000 });
   const inCheckout = (path: string) => isWithin(realPath(root), realPath(path));
   const sources = stdout
     .split('\n')
-    .filter((folder) => existsSync(folder) && !inCheckout(folder))
+    .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
     .flatMap((file) => {
       if (file.endsWith('.pth')) return readFileSync(file, 'utf8').match(/^\/.*/gm) ?? [];

@@ -1,6 +1,6 @@
-import { isAbsolute, join, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative } from 'node:path';
 import { credentialIn } from '../../kernel/credentials.ts';
-import { isWithin, realPath } from '../git/paths.ts';
+import { isVirtualenv, isWithin, realPath } from '../git/paths.ts';
 import { type Environment, homeOf } from './places.ts';
 
 const anyOf = (names: string, flags?: string) => new RegExp(`^(${names.trim().split(/\s+/).join('|')})$`, flags);
@@ -45,6 +45,11 @@ export function redirected(env: Record<string, string>, root: string, dir: strin
     if (isWithin(root, entry)) return join(dir, relative(root, entry));
     return isWithin(realRoot, real) ? join(dir, relative(realRoot, real)) : entry;
   }
-  const moved = SEARCH_PATHS.flatMap((name) => (env[name] ? [[name, env[name].split(':').map(move).join(':')]] : []));
+  // The tools of the owner's virtualenv serve until set-up has made the workspace one of its own.
+  const withFallback = (entry: string) =>
+    move(entry) !== entry && isVirtualenv(dirname(entry)) ? [move(entry), entry] : move(entry);
+  const moved = SEARCH_PATHS.flatMap((name) =>
+    env[name] ? [[name, env[name].split(':').flatMap(withFallback).join(':')]] : [],
+  );
   return { ...env, ...Object.fromEntries(moved) };
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readlinkSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { Refusal } from '../../kernel/refusal.ts';
 import { listEntries, resolveCommit, SUBMODULE_MODE } from '../git/objects.ts';
-import { entryAt } from '../git/paths.ts';
+import { entryAt, isWithin } from '../git/paths.ts';
 import { git, records } from '../git/run.ts';
 import type { Repository } from '../git/types.ts';
 import { makeWayTo } from './folders.ts';
@@ -50,11 +50,17 @@ export async function copyListed(repository: Repository, patterns: string[], dir
   if (patterns.length === 0) return [];
   const args = ['ls-files', '-z', '--others', '--', ...patterns.map((pattern) => `:(glob)${pattern}`)];
   const listed = records(await git(repository, args, { env: { GIT_LITERAL_PATHSPECS: '0' } }));
+  const sources = new Set(listed.map((path) => join(repository.root, path)));
   return listed.filter((path) => {
     const source = join(repository.root, path);
-    if (!statSync(source, { throwIfNoEntry: false })?.isFile()) return false;
-    if (!makeWayTo(dir, path) || entryAt(join(dir, path))) return false;
-    copyFileSync(source, join(dir, path));
+    const link = entryAt(source)?.isSymbolicLink() ? readlinkSync(source) : undefined;
+    const target = link && !isAbsolute(link) ? join(dirname(source), link) : undefined;
+    const isFile = statSync(source, { throwIfNoEntry: false })?.isFile();
+    // A link to a file that is copied too, or to a folder of the project, means the same in the workspace.
+    const keepsLink = link && target && (isFile ? sources.has(target) : isWithin(repository.root, target));
+    if (!(isFile || keepsLink) || !makeWayTo(dir, path) || entryAt(join(dir, path))) return false;
+    if (keepsLink) symlinkSync(link, join(dir, path));
+    else copyFileSync(source, join(dir, path));
     return true;
   });
 }

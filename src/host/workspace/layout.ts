@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { digestOf } from '../../kernel/digest.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { shellWord } from '../../kernel/text.ts';
@@ -37,8 +37,9 @@ export function layoutOf({ repository, id, env = process.env }: WorkshopName) {
 }
 
 /** The files of one workspace. Only `dir` is within a confined process's reach. */
-export const filesOf = (folder: string) => ({
-  dir: join(folder, 'tree'),
+export const filesOf = ({ gitDir }: Repository, folder: string) => ({
+  // Named as the project is, since `npm init`, `cargo init` and lockfiles take their name from the folder.
+  dir: join(folder, 'tree', basename(dirname(gitDir)).replace(/[^\w.-]/g, '-')),
   index: join(folder, 'index'),
   record: join(folder, 'record.json'),
 });

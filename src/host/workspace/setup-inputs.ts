@@ -10,12 +10,13 @@ const MANIFEST =
 
 export const manifestsIn = (entries: TreeEntry[]) => entries.filter(({ path }) => MANIFEST.test(path));
 
-/** What one run of set-up depended on besides the manifests: everything, or the files and folders that it read. */
-export type Inputs = 'everything' | { files: string[]; folders: string[] };
+/** What one run of set-up depended on besides the manifests: tree and history, the tree, or just what it read. */
+export type Inputs = 'everything' | 'tree' | { files: string[]; folders: string[] };
 
 /** Equal for two trees exactly when they agree on those inputs. */
 export function digestOfInputs(inputs: Inputs, entries: TreeEntry[], head: string) {
   if (inputs === 'everything') return digestOf([entries, head]);
+  if (inputs === 'tree') return digestOf(entries);
   const files = new Set(inputs.files);
   const folders = new Set(inputs.folders);
   // Some copies leave no trace of reading, so a listed folder counts with its files. The root counts by names only.

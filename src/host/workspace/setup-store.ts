@@ -1,5 +1,4 @@
 import {
-  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -18,6 +17,8 @@ import { capture } from '../process/capture.ts';
 import { makeWayTo, removeFolders } from './folders.ts';
 
 const MOST_ENTRIES = 6;
+// Toolchains and unpinned packages change under a key that stays the same.
+const MOST_AGE_MS = 7 * 24 * 3600_000;
 
 /** One stored result of set-up. */
 interface Stored {
@@ -72,7 +73,7 @@ export async function store(entry: string, dir: string, made: string[]) {
 /** Puts a stored result into `dir` as if it had been made there. Returns what it made, or undefined on a miss. */
 export async function restore(entry: string, dir: string) {
   const description = join(entry, 'stored.json');
-  if (!existsSync(description)) return undefined;
+  if (Date.now() - (entryAt(description)?.mtimeMs ?? 0) > MOST_AGE_MS) return undefined;
   const stored: Stored = JSON.parse(readFileSync(description, 'utf8'));
   // Compiled Python stores the length of a path beside it.
   if (stored.dir.length !== dir.length) return undefined;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitFiles, scratchDir, scratchRepository, writeFiles } from '../../../test/support/scratch.ts';
+import { commitFiles, scratchRepository, writeFiles } from '../../../test/support/scratch.ts';
 import { outputOf, scratchWorkshop } from '../../../test/support/scratch-workshop.ts';
 import { layoutOf } from './layout.ts';
 import { SetupFailed } from './types.ts';
@@ -86,20 +86,27 @@ test("a restored virtualenv with an editable install imports the candidate's cod
   expect([ran, output]).toEqual([false, `2\n${dir}/src\n${dir}/.venv`]);
 });
 
-test("an editable install of the owner's checkout does not stand in for the candidate", async () => {
-  const repository = scratchRepository({ 'pyproject.toml': '', 'src/app.py': 'n = "owner"' });
-  const venv = join(scratchDir(), 'venv');
-  execFileSync('python3', ['-m', 'venv', '--without-pip', venv]);
-  writeFiles(join(venv, 'lib', readdirSync(join(venv, 'lib'))[0]), {
-    'site-packages/__editable__.app.pth': `${repository.root}/src\n`,
-  });
-  const workspace = await (
-    await scratchWorkshop(repository, { env: { PATH: `${venv}/bin:${process.env.PATH}` } })
-  ).open();
-  expect(await outputOf(workspace, `echo 'n = "candidate"' > src/app.py; python -c 'import app; print(app.n)'`)).toBe(
-    'candidate',
-  );
-});
+test.each(['../venv', '.env'])(
+  "the owner's editable install in %s does not stand in for the candidate",
+  async (place) => {
+    const repository = scratchRepository({ 'pyproject.toml': '', 'src/app.py': 'n = "owner"' });
+    const venv = join(repository.root, place);
+    writeFiles(repository.gitDir, { 'info/exclude': '.env' });
+    execFileSync('python3', ['-m', 'venv', '--without-pip', venv]);
+    writeFiles(join(venv, 'lib', readdirSync(join(venv, 'lib'))[0]), {
+      'site-packages/__editable__.app.pth': `${repository.root}/src\n`,
+    });
+    const workspace = await (
+      await scratchWorkshop(repository, { env: { PATH: `${venv}/bin:${process.env.PATH}` } })
+    ).open();
+    expect(
+      await outputOf(
+        workspace,
+        `echo 'n = "candidate"' > src/app.py; python -c 'import app, sys; print(app.n, sys.prefix)'`,
+      ),
+    ).toBe(`candidate ${venv}`);
+  },
+);
 
 test('old results are evicted', async () => {
   const { after, layout } = await project({}, 'true', { protection: 'off' });

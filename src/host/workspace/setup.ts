@@ -34,9 +34,12 @@ const MOST_MADE_PATHS = 500;
 /** Runs set-up, or restores the result of a run that had the same inputs. Returns the paths that it made. */
 export async function setUp(job: Job): Promise<string[]> {
   const { outside, cache, record, signal } = job;
-  const { dir } = filesOf(job.folder);
+  const { dir } = filesOf(outside.repository, job.folder);
   const entries = await listEntries(outside.repository, record.content);
-  const copies = record.copied.map((path) => [path, sha256(readFileSync(join(dir, path)))]);
+  const copies = record.copied.map((path) => [
+    path,
+    entryAt(join(dir, path))?.isFile() && sha256(readFileSync(join(dir, path))),
+  ]);
   const recipe = digestOf([job.recipe, manifestsIn(entries), copies]).slice(0, 24);
   const lessonFile = join(cache, 'lessons', recipe);
   const lastLesson = (): Lesson | undefined =>
@@ -49,7 +52,7 @@ export async function setUp(job: Job): Promise<string[]> {
     const reads = watchReads(dir, entries);
     const { made, removes, read } = await runAndList(job, reads);
     // What lies outside the folders of installed packages is a build, which belongs to its own tree alone.
-    const inputs = made.every((path) => INSTALLED.test(path)) ? read : 'everything';
+    const inputs = read === 'everything' || made.every((path) => INSTALLED.test(path)) ? read : 'tree';
     const entry = entryFor(inputs);
     const keep = () => store(entry, dir, made);
     const worthKeeping = !removes && made.length > 0 && made.length <= MOST_MADE_PATHS;
@@ -82,7 +85,7 @@ function writeLesson(file: string, lesson: Lesson) {
 }
 
 async function runAndList({ outside, folder, record, run }: Job, reads: () => Inputs) {
-  const { dir, index: pristine } = filesOf(folder);
+  const { dir, index: pristine } = filesOf(outside.repository, folder);
   const changedAt = (path: string) => entryAt(join(dir, path))?.ctimeMs;
   const copies = new Map(record.copied.map((path) => [path, changedAt(path)]));
   await run();

@@ -23,7 +23,7 @@ export interface WorkspaceRecord {
     /** The snapshot just after it, if that differs from `content`. */
     tree?: string;
     /** On the file system's clock. */
-    endedMs?: number;
+    endedMs: number;
   };
 }
 
@@ -43,7 +43,7 @@ export async function snapshotOf(outside: OutsideGit, folder: string, record: Wo
 
 // `git add` is not used: it would run git inside a nested repository, under that repository's config.
 async function treeOfFolder(outside: OutsideGit, folder: string, record: WorkspaceRecord) {
-  const { dir, index: pristine } = filesOf(folder);
+  const { dir, index: pristine } = filesOf(outside.repository, folder);
   if (!entryAt(dir)?.isDirectory())
     throw new Refusal('workspace-lost', `The workspace ${dir} was removed or replaced.`);
   const file = `${pristine}-${randomUUID()}`;
@@ -99,7 +99,7 @@ function isWorkersFile(dir: string, { copied, setup }: WorkspaceRecord) {
   const made = new Set(setup?.made);
   return (path: string) => {
     if (copies.has(path)) return false;
-    if (!setup?.endedMs || ![path, ...foldersAbove(path)].some((part) => made.has(part))) return true;
+    if (!setup || ![path, ...foldersAbove(path)].some((part) => made.has(part))) return true;
     return (entryAt(join(dir, path))?.ctimeMs ?? 0) >= setup.endedMs;
   };
 }

@@ -198,3 +198,13 @@ test('workspaces are never made inside the repository', async () => {
   });
   expect(git(repository.root, 'status', '--short')).toBe('');
 });
+
+test("a copied folder's links lead into the workspace, and a linked secret is copied", async () => {
+  const repository = scratchRepository({ 'lib/index.js': 'owner' });
+  writeFiles(repository.root, { 'deps/tool/cli': 'tool', '../shared.env': 'A=1' });
+  const links = { 'deps/cli': 'tool/cli', 'deps/lib': '../lib', '.env': '../shared.env' };
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repository.root, path));
+  const workspace = await (await scratchWorkshop(repository, { config: { copy: ['deps', '.env'] } })).open();
+  const script = 'echo candidate > lib/index.js; readlink deps/cli; cat deps/lib/index.js .env';
+  expect(await outputOf(workspace, script)).toBe('tool/cli\ncandidate\nA=1');
+});

@@ -5,6 +5,7 @@ import { treeOf } from '../git/objects.ts';
 import { startProcess } from '../process/start.ts';
 import type { RunningProcess } from '../process/types.ts';
 import type { Confine } from '../sandbox/confine.ts';
+import { startConfined } from '../sandbox/launch.ts';
 import { hookCommand, preCommitHook } from './commit-hook.ts';
 import { redirected } from './environment.ts';
 import { checkOut, copyListed, indexAtHead } from './fill.ts';
@@ -36,7 +37,7 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
   const { config, protection, layout, outside, ownerEnv } = bench;
   const folder = join(layout.home, name);
   const temp = join(layout.temps, name);
-  const { dir, index } = filesOf(folder);
+  const { dir, index, record: recordFile } = filesOf(outside.repository, folder);
   const ports = await reservePorts(layout.tempRoot);
   const running = new Set<RunningProcess>();
   const record: WorkspaceRecord = { label: checkout.label, head: checkout.head, content: checkout.content, copied: [] };
@@ -45,8 +46,11 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
 
   const start: Workspace['start'] = ({ access = {}, ...spec }) => {
     if (closed || bench.closing.aborted) return startProcess({ ...spec, cwd: dir, signal: AbortSignal.abort() });
-    const confined = bench.confine({ argv: spec.argv, dir, temp, access });
-    const started = startProcess({ ...spec, ...confined, cwd: dir, env: { ...env, ...confined.env, ...spec.env } });
+    const started = startConfined(
+      () => bench.confine({ argv: spec.argv, dir, temp, access }),
+      { ...spec, cwd: dir },
+      env,
+    );
     running.add(started);
     void started.result.then(() => running.delete(started));
     return started;
@@ -66,7 +70,7 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
     for (const one of running) one.stop();
     await Promise.all([...running].map(({ result }) => result));
     // A half-removed folder must not be taken for abandoned work.
-    rmSync(filesOf(folder).record, { force: true });
+    rmSync(recordFile, { force: true });
     await removeFolders(folder, temp);
     ports.release();
   }
@@ -95,7 +99,7 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
     if (config.setup && checkout.setup !== false)
       record.setup = await prepare(bench, config.setup, folder, record, start);
     writeFileSync(join(folder, 'partial'), JSON.stringify(record));
-    renameSync(join(folder, 'partial'), filesOf(folder).record);
+    renameSync(join(folder, 'partial'), recordFile);
   } catch (error) {
     await close();
     throw error;
@@ -107,6 +111,9 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
 // A virtualenv kept elsewhere would be shared by workspaces, and with it an editable install of one of them.
 const IN_PROJECT = { POETRY_VIRTUALENVS_IN_PROJECT: 'true', PIPENV_VENV_IN_PROJECT: '1' };
 
+// Muster runs the hooks itself, and an install that calls git can be reused for no other commit.
+const NO_HOOK_INSTALL = { HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1' };
+
 async function prepare(
   bench: Bench,
   command: string,
@@ -117,15 +124,16 @@ async function prepare(
   const { outside, closing: signal } = bench;
   async function run() {
     const timeoutMs = inMs(bench.config.timeouts.check_minutes);
-    const result = await start({ argv: ['/bin/sh', '-c', command], timeoutMs, signal }).result;
+    const result = await start({ argv: ['/bin/sh', '-c', command], env: NO_HOOK_INSTALL, timeoutMs, signal }).result;
     if (result.exitCode !== 0 || result.ending !== 'exited') throw new SetupFailed(result);
   }
   const recipe = [command, bench.inherited, bench.protection, process.version, process.arch];
   const made = await setUp({ outside, cache: bench.layout.setupCache, folder, record, recipe, run, signal });
+  // No snapshot would hold these anyway.
+  if (made.every((path) => /(^|\/)(node_modules|\.venv)$/.test(path))) return undefined;
   const [tree, before] = await Promise.all([
     snapshotOf(outside, folder, record),
     treeOf(outside.repository, record.content),
   ]);
-  if (tree !== before) return { made, tree, endedMs: statSync(folder).ctimeMs };
-  return { made, endedMs: statSync(folder).ctimeMs };
+  return { made, tree: tree === before ? undefined : tree, endedMs: statSync(folder).ctimeMs };
 }
