@@ -89,7 +89,7 @@ export async function mustPass(sitting: Sitting, task: Task): Promise<{ run: Run
     const second = await sitting.again(task, 1);
     if (passes(second)) {
       if (await sitting.clashesWithItself(task, run, passes)) return { run: second };
-      sitting.markFlaky(task, run);
+      await sitting.markFlaky(task, run);
       run = { ...run, flaky: true };
     }
   }

@@ -1,9 +1,15 @@
 import type { Finding } from '../domain/proof/finding.ts';
 import { count } from '../kernel/text.ts';
+import type { Standard } from './regression.ts';
 import { hasFailed } from './reports/report.ts';
 import { isGreen, type Run } from './runs/run.ts';
 import type { Place, Sitting, Task } from './sitting.ts';
 import { subject, tellingOutput, testNames } from './wording.ts';
+
+export async function standardOf(sitting: Sitting, base: Place, of: Task['of']): Promise<Standard> {
+  const task: Task = { ...base, step: 'baseline', of };
+  return { task, run: await sitting.run(task) };
+}
 
 /** Whether a run on the base gives anything to hold a unit to. */
 export const protects = (run: Run) =>

@@ -4,7 +4,8 @@ import { treeOf } from '../host/git/objects.ts';
 import type { Workshop } from '../host/workspace/types.ts';
 import { judgeBaseline } from './baseline.ts';
 import { readChange } from './change.ts';
-import { judgeCommands, judgeUnit } from './judge.ts';
+import { judgeCommands } from './commands.ts';
+import { judgeUnit } from './judge.ts';
 import { judgeTogether } from './merged.ts';
 import { createExecutor } from './runs/executor.ts';
 import { passes } from './runs/run.ts';
@@ -69,7 +70,7 @@ export function createGate(workshop: Workshop, options: GateOptions = {}): Gate 
       const span = await spanOf(candidate);
       const change = await readChange(repository, span.base.tree, span.candidate.tree);
       sitting.say('running the checks again');
-      const judged = await judgeCommands(sitting, candidate.unit.commands, span, change, 'recheck');
+      const judged = await judgeCommands(sitting, span, { commands: candidate.unit.commands, change, step: 'recheck' });
       return verdictOf(
         sitting,
         judged.flatMap(({ findings }) => findings),

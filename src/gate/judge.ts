@@ -1,60 +1,22 @@
 import type { Finding } from '../domain/proof/finding.ts';
 import { listFiles } from '../host/git/objects.ts';
-import { mustPass } from './after.ts';
-import { noteRedBase, protects, unusableBase } from './baseline.ts';
-import { beforePlace, judgeBefore } from './before.ts';
-import { type ChangedFile, pathsOf, readChange } from './change.ts';
+import { noteRedBase, protects, standardOf, unusableBase } from './baseline.ts';
+import { pathsOf, readChange } from './change.ts';
+import { judgeCommands } from './commands.ts';
 import { beyond } from './compare.ts';
 import { harnessChanges, judgeHarness } from './harness/harness.ts';
 import { judgeInventory, type Scope } from './inventory.ts';
 import { alteredTests, judgeOldTests, oldTestsTask } from './old-tests.ts';
 import { judgePolicy } from './policy.ts';
 import type { Standard } from './regression.ts';
+import type { TestResult } from './reports/report.ts';
 import { allOf } from './runs/executor.ts';
 import { isGreen, type Run } from './runs/run.ts';
-import type { Place, Sitting, Task } from './sitting.ts';
+import type { Place, Sitting, Span, Task } from './sitting.ts';
 import { judgeSuite } from './suite.ts';
 import { isSnapshot, matcher } from './test-files.ts';
-import type { Candidate, GateCommand } from './types.ts';
+import type { Candidate } from './types.ts';
 import { listed } from './wording.ts';
-
-export interface Span {
-  base: Place;
-  candidate: Place;
-}
-
-export async function standardOf(sitting: Sitting, base: Place, of: Task['of']): Promise<Standard> {
-  const task: Task = { ...base, step: 'baseline', of };
-  return { task, run: await sitting.run(task) };
-}
-
-/** Runs each command on the candidate, and each check on the base with the candidate's test files. */
-export async function judgeCommands(
-  sitting: Sitting,
-  commands: GateCommand[],
-  span: Span,
-  change: ChangedFile[],
-  step?: 'recheck',
-) {
-  const hasChecks = commands.some(({ kind }) => kind === 'check');
-  const earlier = hasChecks ? beforePlace(sitting, span.base, span.candidate, change) : undefined;
-  return allOf(
-    commands.map(async (of) => {
-      const task: Task = { ...span.candidate, step: step ?? 'after', of };
-      const runBefore = async (place: Place) => {
-        const first: Task = { ...place, step: step ?? 'before', of };
-        return { task: first, run: await sitting.run(first) };
-      };
-      const [after, before] = await allOf([
-        mustPass(sitting, task),
-        of.kind === 'check' ? earlier?.then(runBefore) : undefined,
-      ]);
-      const passed = after.finding ? undefined : { task, run: after.run };
-      const unproved = before && (await judgeBefore(sitting, before.task, before.run, passed));
-      return { task, run: after.run, before, findings: [unproved, after.finding].filter((one) => one !== undefined) };
-    }),
-  );
-}
 
 /** Whether the base has no suite yet, so that this unit may create the harness. */
 async function isFirstUnit(sitting: Sitting, base: Place) {
@@ -93,7 +55,11 @@ export async function judgeUnit(sitting: Sitting, candidate: Candidate, span: Sp
   const suiteTask: Task | undefined = suite && { ...span.candidate, step: 'after', of: suite };
   const strict = suite && strictFor(suite);
   const [commands, standard] = await allOf([
-    judgeCommands(sitting, candidate.unit.commands, span, change),
+    judgeCommands(sitting, span, {
+      commands: candidate.unit.commands,
+      change,
+      harness: creates ? pathsOf(harness) : [],
+    }),
     suite && standardOf(sitting, span.base, suite),
     suiteTask && sitting.run(suiteTask),
     strict?.then(sitting.run),
@@ -105,7 +71,7 @@ export async function judgeUnit(sitting: Sitting, candidate: Candidate, span: Sp
 
   const findings: Finding[] = [];
   if (standard) noteRedBase(sitting, standard.task.of, standard.run);
-  let covered = [] as NonNullable<NonNullable<Run['report']>['tests']>;
+  let covered: TestResult[] = [];
   if (standard && suiteTask && protects(standard.run)) {
     const now = await judgeSuite(sitting, suiteTask, standard, change);
     if (now.findings.length > 0) return refused(now.findings);

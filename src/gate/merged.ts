@@ -1,11 +1,10 @@
 import type { Finding } from '../domain/proof/finding.ts';
 import { mustPass } from './after.ts';
-import { protects, unusableBase } from './baseline.ts';
+import { protects, standardOf, unusableBase } from './baseline.ts';
 import { readChange } from './change.ts';
 import { judgeInventory } from './inventory.ts';
-import { type Span, standardOf } from './judge.ts';
 import { allOf } from './runs/executor.ts';
-import type { Sitting, Task } from './sitting.ts';
+import type { Sitting, Span, Task } from './sitting.ts';
 import { judgeSuite } from './suite.ts';
 import { matcher } from './test-files.ts';
 import type { GateUnit } from './types.ts';

@@ -10,6 +10,11 @@ import type { GateCommand, GateOptions } from './types.ts';
 /** A tree, and the commit that it is or is made from. */
 export type Place = Pick<Job, 'tree' | 'commit'>;
 
+export interface Span {
+  base: Place;
+  candidate: Place;
+}
+
 /** A job, and what its receipts say it was for. */
 export interface Task extends Place {
   step: Receipt['step'];
@@ -69,6 +74,8 @@ export function openSitting(workshop: Workshop, executor: Executor, { onStep }: 
     /** A task can be started early and asked for later: it still leaves one receipt. */
     run,
     again: async (task: Task, round: number) => recorded(task, await executor.again(jobOf(task), round)),
+    /** An experiment on a tree that is nobody's work. It proves nothing by itself, and leaves no receipt. */
+    trial: (task: Task) => executor.run(jobOf(task)),
     markFlaky: (task: Task, failure: Run) => executor.markFlaky(jobOf(task), failure),
 
     /**

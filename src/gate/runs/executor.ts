@@ -24,7 +24,8 @@ export type Executor = ReturnType<typeof createExecutor>;
  */
 export function createExecutor(workshop: Workshop, turns: Turns, signal?: AbortSignal, store?: Store) {
   const known = new Map<string, Promise<Run[]>>();
-  const keyOf = ({ tree, command, secret }: Job) => digestOf([tree, command, !!secret, surroundings(workshop)]);
+  const keyOf = async ({ tree, command, secret }: Job) =>
+    digestOf([tree, command, !!secret, await surroundings(workshop)]);
 
   async function inTurn(job: Job, alone: boolean): Promise<Run> {
     const { result, crowded } = await turns.take(alone, () => execute(workshop, job, signal));
@@ -62,8 +63,8 @@ export function createExecutor(workshop: Workshop, turns: Turns, signal?: AbortS
   const only = async (runs: Promise<Run[]>) => (await runs)[0] as Run;
 
   return {
-    run(job: Job) {
-      const key = keyOf(job);
+    async run(job: Job) {
+      const key = await keyOf(job);
       async function make(): Promise<Run[]> {
         const stored = store?.read(key);
         if (stored) return [{ ...stored, reused: true }];
@@ -75,20 +76,20 @@ export function createExecutor(workshop: Workshop, turns: Turns, signal?: AbortS
     },
 
     /** One more execution, with nothing beside it. Those who ask for the same round share it. */
-    again: (job: Job, round: number) =>
-      only(once(`${keyOf(job)} ${round}`, async () => [await undisturbed(job, true)], Boolean)),
+    again: async (job: Job, round: number) =>
+      only(once(`${await keyOf(job)} ${round}`, async () => [await undisturbed(job, true)], Boolean)),
 
     /** Two copies at once, and nothing else. */
-    twoAtOnce(job: Job, round: number) {
+    async twoAtOnce(job: Job, round: number) {
       const copy = async () => asKept(job, await execute(workshop, job, signal));
       const make = async () => (await turns.take(true, () => allOf([copy(), copy()]))).result;
-      return once(`${keyOf(job)} pair ${round}`, make, Boolean);
+      return once(`${await keyOf(job)} pair ${round}`, make, Boolean);
     },
 
     oneAtATime: turns.oneAtATime,
 
     /** From now on the job's result is this failure, in later processes too. */
-    markFlaky: (job: Job, failure: Run) => store?.write(keyOf(job), { ...failure, flaky: true }),
+    markFlaky: async (job: Job, failure: Run) => store?.write(await keyOf(job), { ...failure, flaky: true }),
   };
 }
 

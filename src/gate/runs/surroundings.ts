@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { git, records } from '../../host/git/run.ts';
 import type { Workshop } from '../../host/workspace/types.ts';
 import { sha256 } from '../../kernel/digest.ts';
 import { configDigest } from '../config-digest.ts';
@@ -7,21 +8,22 @@ import { PROBES_DIGEST } from '../probes/install.ts';
 
 const MOST_READ_BYTES = 1024 * 1024;
 
-function contentOf(path: string): unknown {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) {
-    const entries = readdirSync(path, { withFileTypes: true }).filter((entry) => !entry.isSymbolicLink());
-    return Object.fromEntries(entries.map(({ name }) => [name, contentOf(join(path, name))]));
-  }
-  if (!stats?.isFile()) return null;
-  return stats.size > MOST_READ_BYTES ? [stats.size, stats.ctimeMs] : sha256(readFileSync(path));
+async function copiedContents({ config, repository }: Workshop) {
+  if (config.copy.length === 0) return [];
+  const args = ['ls-files', '-z', '--others', '--', ...config.copy.map((pattern) => `:(glob)${pattern}`)];
+  return records(await git(repository, args, { env: { GIT_LITERAL_PATHSPECS: '0' } })).map((path) => {
+    const file = join(repository.root, path);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return [path];
+    return [path, stats.size > MOST_READ_BYTES ? `${stats.size} ${stats.ctimeMs}` : sha256(readFileSync(file))];
+  });
 }
 
 /** All that bears on a result besides the tree and the command. */
-export const surroundings = ({ config, repository, protection }: Workshop) => [
-  configDigest(config),
+export const surroundings = async (workshop: Workshop) => [
+  configDigest(workshop.config),
   PROBES_DIGEST,
-  protection,
-  config.env.map((name) => process.env[name] ?? null),
-  config.copy.map((path) => contentOf(join(repository.root, path))),
+  workshop.protection,
+  workshop.config.env.map((name) => process.env[name] ?? null),
+  await copiedContents(workshop),
 ];

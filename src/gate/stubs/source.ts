@@ -1,0 +1,105 @@
+import type { ChangedFile } from '../change.ts';
+import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
+
+/** What a stub does when it is called. */
+export const MANNERS = ['nothing', 'anything', 'throws'] as const;
+export type Manner = (typeof MANNERS)[number];
+
+const DECLARES: Record<Language, RegExp> = {
+  js: /^(?:export )?(?:default )?(?:async )?(?:function\*? ?|class |const |let |var )([\w$]+)|^(?:module\.)?exports\.(\w+) =/gm,
+  python: /^(?:(?:async )?def|class) (\w+)|^([A-Za-z]\w*)(?::[^=\n]+)? =/gm,
+  rust: /^(?:pub(?:\(\w+\))? )?(?:async )?fn (\w+)[^{;]*\{/gm,
+  go: /^func (\w+)[^\n]*?\{(?=$| )/gm,
+};
+const METHODS = {
+  js: /^(?: {2}| {4}|\t)(?:async )?(?!(?:if|for|while|switch|catch|constructor)\b)(\w+)\([^\n]*\{/gm,
+  python: /^ {4}(?:async )?def ([A-Za-z]\w*)/gm,
+};
+
+function declarations(path: string, text: string) {
+  const language = languageOf(path);
+  const found = language ? withoutComments(path, text).matchAll(DECLARES[language]) : [];
+  return [...found].map(([head, one, other]) => ({ head, name: one ?? other ?? '' }));
+}
+
+/** The top-level names that a change defines and the base did not. One that moved or was only exported is not new. */
+export function newNames(files: ChangedFile[]) {
+  const old = new Set(files.flatMap(({ path, before }) => declarations(path, before).map(({ name }) => name)));
+  const now = files.flatMap(({ path, after }) => declarations(path, after).map(({ name }) => name));
+  return new Set(now.filter((name) => !old.has(name)));
+}
+
+/** New methods of the classes that the base has, as `[class, method]`. */
+function newMethods({ path, before, after }: ChangedFile, language: 'js' | 'python') {
+  const methodsIn = (text: string) =>
+    withoutComments(path, text)
+      .split(/^(?=\S)/m)
+      .flatMap((block) => {
+        const owner = /^(?:export )?(?:default )?class (\w+)/.exec(block)?.[1];
+        return owner ? [...block.matchAll(METHODS[language])].map(([, method = '']) => [owner, method] as const) : [];
+      });
+  const old = methodsIn(before);
+  return methodsIn(after).filter(
+    ([owner, method]) => old.some(([one]) => one === owner) && !old.some(([, other]) => other === method),
+  );
+}
+
+function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
+  const { path, after, status } = file;
+  const body = { nothing: '', anything: 'return Symbol();', throws: 'throw new Error("stub");' }[manner];
+  const stub = `function (${/tsx?$/.test(path) ? '..._: any[]): any' : ')'} { ${body} }`;
+  const methods = newMethods(file, 'js').map(([owner, method]) => `${owner}.prototype.${method} = ${stub};`);
+  const isNew = status === 'added';
+  if (/^export\b/m.test(after)) {
+    const main = isNew && /^export default\b/m.test(after) ? [`export default ${stub}`] : [];
+    return [...names.map((name) => `export const ${name} = ${stub};`), ...main, ...methods];
+  }
+  if (!/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [body] : [];
+  const main = isNew && /module\.exports = [^{]/.test(after) ? [`module.exports = ${stub};`] : [];
+  return [...main, ...names.map((name) => `module.exports.${name} = ${stub};`), ...methods];
+}
+
+function pythonStubs(file: ChangedFile, names: string[], manner: Manner) {
+  const stub = `lambda *a, **k: ${{ nothing: 'None', anything: 'object()', throws: '1 / 0' }[manner]}`;
+  const targets = [...names, ...newMethods(file, 'python').map((parts) => parts.join('.'))];
+  const main = file.status === 'added' && manner === 'throws' ? ['if __name__ == "__main__": 1 / 0'] : [];
+  return [...targets.map((target) => `${target} = ${stub}`), ...main];
+}
+
+/** A typed function cannot return just anything, so these stubs end the process, which no test can expect. */
+function typedStubs({ path, before, after }: ChangedFile, names: string[], ending: string) {
+  const wiring = (after.match(/^(?:(?:pub )?(?:mod|use) [^;]+;|package \w+)/gm) ?? []).filter(
+    (line) => !before.includes(line) && (!line.includes('use ') || names.some((name) => line.includes(name))),
+  );
+  const added = declarations(path, after).filter(({ name }) => names.includes(name));
+  return [...wiring, ...added.map(({ head }) => `${head} ${ending} }`)];
+}
+
+/**
+ * A source file as the base has it, with a stub for each new name and the new text in comments. `hasStubs` is false
+ * when only the comments set it apart. A stub that does not compile fails the check, which errs towards accepting.
+ */
+export function stubbed(file: ChangedFile, language: Language, fresh: Set<string>, manner: Manner) {
+  const { path, before, after } = file;
+  const wordsOf = (text: string) => new Set(withoutComments(path, text).match(/[\w$]+/g));
+  const old = wordsOf(before);
+  const names = [...wordsOf(after)].filter((word) => fresh.has(word) && !old.has(word));
+  const oldLines = new Set(before.split('\n'));
+  const comments = after
+    .split(/[\n\r\u2028\u2029]/)
+    .filter((line) => !oldLines.has(line) && !/SPDX|copyright|licen[sc]e/i.test(line))
+    .map((line) => `${language === 'python' ? '#' : '//'} ${line}`);
+
+  let kept = before;
+  let stubs: string[];
+  if (language === 'js') stubs = jsStubs(file, names, manner);
+  else if (language === 'python') stubs = pythonStubs(file, names, manner);
+  else if (language === 'go') stubs = typedStubs(file, names, 'go panic("stub"); select {}');
+  else {
+    const [was, now] = [splitRust(before), splitRust(after)];
+    const testsChanged = was.tests.join() !== now.tests.join();
+    stubs = typedStubs({ ...file, after: now.product }, names, 'std::process::abort()');
+    if (testsChanged) [kept, stubs] = [was.product, [...stubs, ...now.tests]];
+  }
+  return { text: [kept, ...stubs, ...comments, ''].join('\n'), hasStubs: stubs.length > 0 };
+}

@@ -1,0 +1,119 @@
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../../domain/proof/finding.ts';
+import type { ChangedFile } from '../change.ts';
+import { beyond } from '../compare.ts';
+import { parsed } from '../harness/manifests.ts';
+import { hasPassed } from '../reports/report.ts';
+import { passes, type Run } from '../runs/run.ts';
+import { programFiles, reachOf } from '../shell/reach.ts';
+import type { Sitting, Task } from '../sitting.ts';
+import { languageOf, splitRust } from '../source.ts';
+import { subject } from '../wording.ts';
+import { type Manner, newNames, stubbed } from './source.ts';
+import { treeWith } from './tree.ts';
+
+const LOCKFILE = /^(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lock)$/;
+const DEV_REQUIREMENTS = /requirements[-_/](?:dev|tests?)\.txt$|(?:dev|tests?)[-_]requirements\.txt$/;
+const READS_FILES = /readFile|\bopen\(|read_text|getsource|include_str|read_to_string|ReadFile|\bgrep\b|\?raw/;
+/** A test that says that not failing is the behaviour. */
+const EXPECTS_NO_ERROR =
+  /not.{0,4}(?:throw|raise|reject|crash|fail)|(?:without|no).{0,4}(?:error|exception|rais|throw|crash)|accepts|allows|valid|smoke/i;
+
+function addsOnlyDevDependencies({ path, before, after }: ChangedFile) {
+  if (basename(path) !== 'package.json') return DEV_REQUIREMENTS.test(path);
+  const [was, now] = [parsed(before, JSON.parse), parsed(after, JSON.parse)];
+  const differs = (key: string) => !isDeepStrictEqual(was[key], now[key]);
+  const onlyGrew = Object.entries(was.devDependencies ?? {}).every(
+    ([name, range]) => Object(now.devDependencies)[name] === range,
+  );
+  return (
+    differs('devDependencies') &&
+    onlyGrew &&
+    Object.keys({ ...was, ...now })
+      .filter(differs)
+      .every((key) => /^(?:devDependencies|scripts)$/.test(key))
+  );
+}
+
+const addedText = ({ before, after }: ChangedFile) => {
+  const old = new Set(before.split('\n'));
+  return after
+    .split('\n')
+    .filter((line) => !old.has(line))
+    .join('\n');
+};
+
+const hasNewInlineTests = ({ path, before, after }: ChangedFile) =>
+  path.endsWith('.rs') && splitRust(before).tests.join() !== splitRust(after).tests.join();
+
+export interface Proof {
+  before: { task: Task; run: Run };
+  after: Run;
+  change: ChangedFile[];
+  /** Files of a harness that this unit creates. */
+  harness: string[];
+}
+
+/**
+ * A test can fail before for a hollow reason: it wants a file, a name, a piece of text or a new dev dependency, and
+ * nothing more. So the base is given all of those, with none of the behaviour, and the check must still fail.
+ */
+export async function judgeAgainstStubs(sitting: Sitting, { before, after, change, harness }: Proof) {
+  const { of } = before.task;
+  const proving = beyond(
+    after.report?.tests?.filter(hasPassed) ?? [],
+    before.run.report?.tests?.filter(hasPassed) ?? [],
+  );
+  const named = new Set(
+    after.report ? proving.map(({ file }) => file) : programFiles(reachOf([of.command], {}).commands),
+  );
+  const isTest = ({ path }: ChangedFile) => sitting.isTest(path) || (!!after.report && named.has(path));
+  const unplaced = !!after.report && (named.has(undefined) || !after.report.tests);
+  const present = change.filter(({ status, unread }) => status !== 'deleted' && !unread);
+  // Tests that the worker did not write are the owner's terms, however weak.
+  const written = present.filter(
+    (file) => (isTest(file) || hasNewInlineTests(file)) && (unplaced || named.has(file.path)),
+  );
+  if (written.length === 0) return undefined;
+
+  const others = present.filter(({ path }) => !sitting.isTest(path) && basename(path) !== 'py.typed');
+  const newDevDependency = others.some(addsOnlyDevDependencies);
+  const isKept = (file: ChangedFile) =>
+    isTest(file) ||
+    harness.includes(file.path) ||
+    addsOnlyDevDependencies(file) ||
+    (newDevDependency && LOCKFILE.test(basename(file.path)));
+  const fresh = newNames(change.filter((file) => !isTest(file)));
+  const filesFor = (manner: Manner) =>
+    others.flatMap((file) => {
+      const language = languageOf(file.path);
+      if (isKept(file)) return { path: file.path, text: file.after, hasStubs: true };
+      if (language) return { path: file.path, ...stubbed(file, language, fresh, manner) };
+      return file.status === 'added' ? { path: file.path, text: '', hasStubs: true } : [];
+    });
+  const testText = written.map(addedText).join('\n');
+  const couldDiffer = (file: ChangedFile) =>
+    file.status === 'added' || (!!languageOf(file.path) && READS_FILES.test(testText));
+  if (!others.some(couldDiffer) && !filesFor('nothing').some(({ hasStubs }) => hasStubs)) return undefined;
+
+  async function passesWith(manner: Manner) {
+    const tree = await treeWith(sitting.repository, before.task.tree, filesFor(manner));
+    return passes(await sitting.trial({ ...before.task, tree }));
+  }
+  if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
+  const neverCalls = await passesWith('throws');
+  if (!neverCalls && EXPECTS_NO_ERROR.test(testText)) return undefined;
+  return {
+    step: 'before',
+    code: 'hollow-test',
+    remedy: 'repair',
+    criterion: of.criterion,
+    message:
+      `${subject(of)} also passes when the new code is replaced by empty stubs, so it proves nothing: ` +
+      (neverCalls
+        ? 'it only needs a file, a name or some text to be there.'
+        : 'it calls the code, and any result will do.'),
+    advice: 'Make the test call the product and assert on what it returns or does.',
+  } satisfies Finding;
+}
