@@ -27,15 +27,16 @@ interface Plan {
   emptyFile: string;
   /** A folder of /tmp that each sandbox gets afresh. */
   privateInTmp: string;
+  searchPath: string[];
   cwd: string;
 }
 
 /** Bubblewrap's options, up to the command. */
-export function bubblewrapOptions({ rules, landmarks, emptyFile, privateInTmp, cwd }: Plan): string[] {
+export function bubblewrapOptions({ rules, landmarks, emptyFile, privateInTmp, searchPath, cwd }: Plan): string[] {
   const existing = ordered(rules.filter(({ path }) => existsSync(path)));
   const shown = existing.filter(({ allow }) => allow !== 'nothing').map(({ path }) => path);
   const tmp = writableTmp([...landmarks.map(realPath), ...shown], privateInTmp);
-  const mounts = [...ISOLATION, ...emptiedRun(), ...tmp.mounts];
+  const mounts = [...ISOLATION, ...emptiedRun(searchPath), ...tmp.mounts];
   const sealed: string[] = [];
 
   const outer: Rule[] = ['/run', privateInTmp].map((path) => ({ path, allow: 'nothing' }));
@@ -55,10 +56,14 @@ export function bubblewrapOptions({ rules, landmarks, emptyFile, privateInTmp, c
   return [...mounts, ...sealed, '--chdir', cwd];
 }
 
-function emptiedRun() {
+function emptiedRun(searchPath: string[]) {
   const resolver = realPath('/etc/resolv.conf');
   const kept = [...KEPT_IN_RUN, ...(isWithin('/run', resolver) ? [resolver] : [])].filter(entryAt);
-  return ['--tmpfs', '/run', ...kept.flatMap((path) => ['--ro-bind-try', path, path])];
+  // Version managers such as fnm put a link under /run on the PATH.
+  const tools = [...new Set(searchPath)]
+    .filter((path) => isWithin('/run', path) && !kept.some((folder) => isWithin(folder, path)))
+    .flatMap((path) => (realPath(path) === path ? ['--ro-bind-try', path, path] : ['--symlink', realPath(path), path]));
+  return ['--tmpfs', '/run', ...kept.flatMap((path) => ['--ro-bind-try', path, path]), ...tools];
 }
 
 /**
@@ -71,7 +76,8 @@ function writableTmp(needed: string[], privateInTmp: string) {
     .map((name) => join(root, name))
     .filter((path) => path !== privateInTmp);
   const sessions = entries
-    .filter((path) => SESSION_FOLDER.test(basename(path)) && !needed.some((inner) => isWithin(path, inner)))
+    .filter((path) => SESSION_FOLDER.test(basename(path)) && entryAt(path)?.isDirectory())
+    .filter((path) => !needed.some((inner) => isWithin(path, inner)))
     .map((path): Rule => ({ path, allow: 'nothing' }));
   if (entries.length > MOST_TMP_ENTRIES || needed.includes(root))
     return { sessions, mounts: ['--tmpfs', privateInTmp], placeOf: (path: string) => path };

@@ -60,7 +60,7 @@ test('secrets cannot be read by any path, and the rest can', async () => {
     '.gitconfig': `[alias]\n\tst = "status \\"-s\\""\n[http "https://example.com/"]\n\textraheader = Bearer ${secret}\n[url "https://${secret}@example.com/"]\n\tinsteadOf = x:\n`,
     '.npmrc': `fund=false\n//example.com/:_authToken=${secret}\n`,
   });
-  writeFiles(elsewhere, { 'agent.sh': 'echo agent', 'keys/machine.key': secret, linked: secret });
+  writeFiles(elsewhere, { 'agent.sh': 'echo agent', plain: secret, 'keys/machine.key': secret, linked: secret });
   symlinkSync(join(elsewhere, 'linked'), join(home, '.pypirc'));
   const repository = scratchRepository({ a: 'tracked\n', '.gitignore': '.env\n*.pem' });
   writeFiles(repository.root, {
@@ -75,8 +75,9 @@ test('secrets cannot be read by any path, and the rest can', async () => {
   for (const folder of [other.dir, other.temp, layoutOf(name).setupCache]) writeFiles(folder, { theirs: secret });
 
   const places = [home, elsewhere, repository.root, other.dir, other.temp];
-  const search = `grep -Rls ${secret} ${places.flatMap((path) => [path, path.replace('/tmp/', '/run/host-tmp/')]).join(' ')}; :`;
-  expect(await outputOf(workspace, search)).toBe('');
+  const bothWays = (path: string) => [path, path.replace('/tmp/', '/run/host-tmp/')];
+  const search = `grep -Rls ${secret} ${places.flatMap(bothWays).join(' ')}; :`;
+  expect(await outputOf(workspace, search)).toBe(bothWays(join(elsewhere, 'plain')).join('\n'));
   expect(
     await outputOf(workspace, `sh ${elsewhere}/agent.sh; cat ${repository.root}/a ~/.npmrc; git config alias.st`),
   ).toBe('agent\ntracked\nfund=false\n\nstatus "-s"');
@@ -129,4 +130,12 @@ test("the user's sockets are out of reach; one in temp and the network are not",
   const script = `for (const to of ${targets}) require('net').connect(to, () => console.log(String(to.path ?? to.port))).on('error', () => {})`;
   const { tail } = await workspace.start({ argv: ['node', '-e', script], timeoutMs: 60_000 }).result;
   expect(tail.trim().split('\n').sort()).toEqual([addresses[2], String(port)]);
+});
+
+test('a hidden name that leads to /dev/null, or to nothing, does no harm', async () => {
+  const home = scratchDir();
+  symlinkSync('/dev/null', join(home, '.bash_history'));
+  symlinkSync('/nowhere', join(home, '.ssh'));
+  const workspace = await (await scratchWorkshop(scratchRepository({ a: '' }), { home })).open();
+  expect(await outputOf(workspace, 'echo lost > /dev/null && echo fine')).toBe('fine');
 });

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Setting } from '../git/settings.ts';
 import type { Repository } from '../git/types.ts';
@@ -75,6 +75,10 @@ export async function openSandbox(site: Site): Promise<Confine> {
       landmarks: [repository.root, homeOf(env)],
       emptyFile,
       privateInTmp: layout.tempRoot,
+      searchPath: (env.PATH ?? '')
+        .split(':')
+        .filter(isAbsolute)
+        .map((entry) => resolve(entry)),
       cwd: request.dir,
     });
     return { argv: [bwrap, ...options, '--', ...EXEC, ...request.argv], launcher: true };

@@ -10,6 +10,7 @@ export interface Rule {
 
 /** Outer paths first, so that the innermost rule decides. Of two rules for one path the later one stands. */
 export function ordered(rules: Rule[]): Rule[] {
-  const real = rules.map((rule) => ({ ...rule, path: realPath(rule.path) }));
+  // People turn a history or config file off by pointing it at /dev/null, which must not be hidden in its place.
+  const real = rules.map((rule) => ({ ...rule, path: realPath(rule.path) })).filter(({ path }) => path !== '/dev/null');
   return [...new Map(real.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length);
 }
