@@ -1,15 +1,17 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, renameSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { agentBench } from '../../test/support/agent-bench.ts';
 import { MADE_UP_KEY } from '../../test/support/agent-programs.ts';
-import { writeFiles } from '../../test/support/scratch.ts';
+import { scratchDir, writeFiles } from '../../test/support/scratch.ts';
 
-const claudeLogin = (accessToken: string) =>
+const claudeLogin = (accessToken: string, expiresAt = 4e12) =>
   JSON.stringify({
-    claudeAiOauth: { accessToken, refreshToken: 'made-up', expiresAt: 4e12, scopes: ['user:inference'] },
+    claudeAiOauth: { accessToken, refreshToken: 'made-up', expiresAt, scopes: ['user:inference'] },
   });
 
 const madeUpJwt = (claims: object) => ['e30', Buffer.from(JSON.stringify(claims)).toString('base64url'), 'x'].join('.');
@@ -70,6 +72,41 @@ describe.each([
     expect(await run()).toMatchObject({ ending: 'auth-failed', spend: { calls: 0 } });
     expect(model.requests).toEqual([]);
   });
+});
+
+/** A proxy on loopback that forwards nothing, and itself answers as Claude's token service. */
+async function claudeTokenService(renewed: object) {
+  const dir = scratchDir();
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=DNS:*.claude.com';
+  execFileSync('openssl', request.split(' '), { cwd: dir, stdio: 'ignore' });
+  const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(dir, name)));
+  const service = createTlsServer({ key, cert }, (_, response) => response.end(JSON.stringify(renewed)));
+  const proxy = createServer().on('connect', (_, socket) => {
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    service.emit('connection', socket);
+  });
+  onTestFinished(() => void proxy.close());
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  return { HTTPS_PROXY: `http://127.0.0.1:${(proxy.address() as any).port}`, NODE_EXTRA_CA_CERTS: join(dir, 'cert') };
+}
+
+test("an expired Claude login is renewed in the owner's folder, which the agent cannot write", async () => {
+  const { run, home, model } = await agentBench({
+    agent: 'claude',
+    home: { '.claude/.credentials.json': claudeLogin('made-up-old', 1000) },
+    env: await claudeTokenService({
+      access_token: 'made-up-new',
+      refresh_token: 'made-up-next',
+      expires_in: 28_800,
+      scope: 'user:inference',
+    }),
+    script: () => [{ run: 'test -w ~/.claude || echo read-only' }],
+  });
+  expect((await run()).ending).toBe('finished');
+  expect(new Set(model.credentials)).toEqual(new Set(['made-up-new']));
+  expect(readFileSync(join(home, '.claude/.credentials.json'), 'utf8')).toContain('made-up-next');
+  expect(model.requests[1].results[0]).toBe('read-only');
 });
 
 test('Claude Code takes up a token that was renewed outside the sandbox while it ran', async () => {

@@ -1,7 +1,7 @@
 import type { ProcessResult, ProcessSpec } from '../host/process/types.ts';
 import type { Access, Workspace } from '../host/workspace/types.ts';
 import { maskCredentials } from '../kernel/credentials.ts';
-import { Refusal } from '../kernel/refusal.ts';
+import { codeOf, messageOf, Refusal } from '../kernel/refusal.ts';
 import { describeDuration, NO_SPEND, type Spend } from '../kernel/spend.ts';
 import { lastPart, oneLine } from '../kernel/text.ts';
 import type { Answer } from './answer.ts';
@@ -48,7 +48,7 @@ export class Call {
   did(kind: Activity['kind'], text: string) {
     this.progressed();
     if (kind === 'command') this.#commands.push(text);
-    if (text.trim()) this.task.onActivity?.({ kind, text: oneLine(maskCredentials(text), 200) });
+    if (text.trim()) this.task.onActivity?.({ kind, text: oneLine(maskCredentials(text.slice(0, 2000)), 200) });
   }
 
   progressed() {
@@ -109,12 +109,12 @@ export class Call {
     return { ...verdict, text: maskCredentials(verdict.text), commands: this.#commands, spend: this.#spend() };
   }
 
-  /** The outcome when Muster refused to start the program. Any other error is thrown on. */
+  /** The outcome of a refusal, or of a system error such as a temp folder that an earlier call ruined. */
   neverStarted(error: unknown): AgentOutcome {
-    if (!(error instanceof Refusal)) throw error;
-    const ending = error.code === 'agent-logged-out' ? 'auth-failed' : 'failed';
-    const text = [error.message, ...error.hints.map((hint) => `Run: ${hint}`)].join(' ');
-    return { ending, text, commands: [], spend: NO_SPEND };
+    if (!codeOf(error)) throw error;
+    const ending = codeOf(error) === 'agent-logged-out' ? 'auth-failed' : 'failed';
+    const hints = error instanceof Refusal ? error.hints.map((hint) => `Run: ${hint}`) : [];
+    return { ending, text: [messageOf(error), ...hints].join(' '), commands: [], spend: NO_SPEND };
   }
 
   #cutShort({ ending }: ProcessResult): Verdict | undefined {

@@ -110,12 +110,13 @@ describe.each([
     const bench = await agentBench({ agent, program, model, script });
     const outcome = await bench.run({ signal: stop.signal });
     expect(outcome).toMatchObject({ ending: 'aborted', spend: { calls: 1, tokens: hasEvents ? REPLY : 0 } });
+    expect(outcome.spend.usd > 0).toBe(priced);
     expect(existsSync(join(bench.workspace.dir, 'made.txt'))).toBe(true);
   });
 
   test('silence ends it at the idle limit', async () => {
     const bench = await benchFor([{ hang: true }]);
-    expect((await bench.run({ limits: { ...LIMITS, idleMs: 700 } })).ending).toBe('idle');
+    expect((await bench.run({ limits: { ...LIMITS, idleMs: 2500 } })).ending).toBe('idle');
   });
 
   if (hasEvents) {

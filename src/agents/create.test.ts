@@ -34,6 +34,14 @@ test.each(['claude', 'opencode'] as const)('the dollar limit ends %s', async (ag
   expect(spend.usd).toBeGreaterThanOrEqual(0.002);
 });
 
+test.each(['claude', 'codex'] as const)(
+  '%s, interrupted in a command by the time limit, has not finished',
+  async (agent) => {
+    const { run } = await agentBench({ agent, script: () => [{ run: 'sleep 600' }] });
+    expect((await run({ limits: { ...LIMITS, totalMs: 1500 } })).ending).toBe('timeout');
+  },
+);
+
 test('any ACP command builds, with the model of its profile', async () => {
   const { run, workspace, model } = await agentBench({
     agent: { acp: 'gemini --acp' },

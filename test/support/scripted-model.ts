@@ -4,8 +4,8 @@ import { onTestFinished } from 'vitest';
 /** What the model does next, in words that suit every agent program. */
 export type Step =
   | { run: string }
-  /** Any tool, by its name or the end of its name: `work_start` finds `mcp__muster__work_start`. */
-  | { tool: string; args: object }
+  /** Any tool, by its name or the end of its name: `work_start` finds `mcp__muster__work_start`. `server` is `muster` by default. */
+  | { tool: string; args: object; server?: string }
   /** Hands over a structured answer in the way that the program asks for it. Ends the conversation. */
   | { answer: object }
   /** Ends the conversation. */
@@ -53,6 +53,10 @@ const SHELL_TOOLS: Record<string, (command: string) => object> = {
   bash: (command) => ({ command, description: 'Run a command' }),
 };
 
+// Codex calls an MCP tool by namespace and name. The mock library knows only names, so its output is split at this mark.
+const NAMESPACE_END = '::';
+const NAMESPACED = /"name":"(mcp__\w+)::/g;
+
 const ERRORS = {
   400: { type: 'invalid_request_error', message: 'The request is not valid.' },
   401: { type: 'authentication_error', code: 'invalid_api_key', message: 'The key is not valid.' },
@@ -82,7 +86,8 @@ function reply(step: Step, { tools }: Turn, request: any) {
   if ('say' in step) return { content: step.say, usage };
   if ('tool' in step) {
     const name = tools.includes(step.tool) ? step.tool : tools.find((tool) => tool.endsWith(`_${step.tool}`));
-    return call(name ?? step.tool, step.args);
+    const inNamespace = tools.includes('exec_command') ? `mcp__${step.server ?? 'muster'}${NAMESPACE_END}` : '';
+    return call(name ?? inNamespace + step.tool, step.args);
   }
   if ('answer' in step) {
     const form = request.tools.find((tool: any) => tool.function.name === 'StructuredOutput')?.function;
@@ -113,7 +118,9 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   const url = await server.start();
   const http = server.serverInstance.server;
   const credentials: string[] = [];
-  http.prependListener('request', ({ headers }: any) => {
+  http.prependListener('request', ({ headers }: any, response: any) => {
+    const write = response.write.bind(response);
+    response.write = (chunk: any) => write(String(chunk).replace(NAMESPACED, '"namespace":"$1","name":"'));
     const given = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     if (given) credentials.push(given);
   });

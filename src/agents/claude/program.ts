@@ -60,8 +60,7 @@ export const claude: Program = {
     };
     const withoutKey = { ...withKey, ...withheld(owners, ['ANTHROPIC_API_KEY']) };
     const hasKey = Boolean(owners.ANTHROPIC_API_KEY) && clouds.length === 0;
-    // Seatbelt opens the keychain only to a process that has state of its own.
-    const access = { readable: [folder, ...cloud.files], writable: [home] };
+    const access = { readable: [folder, ...cloud.files] };
     const byKey = { env: withKey, access, billing: 'API key, metered' };
     if (hasKey && config.billing === 'api-key') return byKey;
 
@@ -78,11 +77,8 @@ export const claude: Program = {
       });
     const status = await ask();
     if (hasKey && status?.loggedIn === false) return byKey;
-    return {
-      env: withoutKey,
-      access,
-      billing: billingOf(status),
-      ...(status?.authMethod === 'claude.ai' && { renewal: { everyMs: 60_000, step: ask } }),
-    };
+    // Seatbelt opens the keychain, where macOS has the login or a stored key, only to a process with writable state.
+    const footing = { env: withoutKey, access: { ...access, writable: [home] }, billing: billingOf(status) };
+    return status?.authMethod === 'claude.ai' ? { ...footing, renewal: { everyMs: 60_000, step: ask } } : footing;
   },
 };

@@ -33,7 +33,8 @@ export async function shareLogin(ownersFile: string, home: string): Promise<Rene
 
   async function step() {
     const owners = await readSettings(ownersFile, String);
-    if (owners === undefined) return;
+    // The agent can write around its home, so that may have become a link.
+    if (owners === undefined || (await realpath(home)) !== home) return;
     if (owners !== shared) {
       await replaceFile(copy, owners);
       shared = owners;

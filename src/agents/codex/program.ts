@@ -67,8 +67,7 @@ export const codex: Program = {
         ...account.env,
         CODEX_HOME: home,
       },
-      // With a rule of its own, the home cannot be swapped for a link while Muster writes the login into it.
-      access: { readable: [folder, ...cloud.files], writable: [home] },
+      access: { readable: [folder, ...cloud.files] },
       ...(account.stored && { renewal: await shareLogin(join(folder, 'auth.json'), home) }),
       billing: account.billing,
     };

@@ -56,6 +56,12 @@ test("it inherits the owner's variables, without push credentials and under the 
     expect(seen).toContain(`${line}\n`);
 });
 
+test('a call after one that ruined the temp folder fails, and does not throw', async () => {
+  const { run } = await benchFor('rm -r "$TMPDIR"', { protection: 'off' });
+  await run();
+  expect(await run()).toMatchObject({ ending: 'failed', text: expect.stringContaining('ENOENT') });
+});
+
 const probe = (command: string, PATH = '/usr/bin:/bin') =>
   createAgent({ name: 'command', agent: { command } }, { config: configWith(), env: { PATH } }).probe();
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
+import { mkdtemp, readFile, realpath, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, messageOf, Refusal } from '../../kernel/refusal.ts';
@@ -11,7 +11,7 @@ import type { Renewal } from './types.ts';
  * So a call gets a state folder of its own, and whatever a worker plants there goes with it.
  */
 export async function inPrivateHome<T>(parent: string, use: (home: string) => Promise<T>) {
-  const home = await mkdtemp(join(parent, 'agent-'));
+  const home = await mkdtemp(join(await realpath(parent), 'agent-'));
   try {
     return await use(home);
   } finally {
