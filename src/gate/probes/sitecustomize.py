@@ -167,13 +167,18 @@ class AfterImport(object):
             return None
         from importlib.util import find_spec
 
-        spec = find_spec(name)
+        # The watcher is out while the other finders are asked, and back afterwards: a spec is not always loaded.
+        try:
+            spec = find_spec(name)
+        finally:
+            self.watchers[name] = watch
         if spec and hasattr(spec.loader, "exec_module"):
             load = spec.loader.exec_module
 
             def load_and_watch(module):
                 load(module)
                 if module.__name__ == name and hasattr(module, "get_config" if path else "TextTestRunner"):
+                    self.watchers.pop(name, None)
                     watch(module)
 
             spec.loader.exec_module = load_and_watch
