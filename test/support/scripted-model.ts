@@ -14,7 +14,7 @@ export type Step =
   | { hang: true };
 
 /** One request of an agent program. */
-export interface Turn {
+interface Turn {
   /** Everything that the program sent in the user's name. Muster's prompt is part of it. */
   prompt: string;
   /** The output of each tool call so far; its length is the number of this step. */
@@ -100,7 +100,7 @@ function reply(step: Step, { tools }: Turn, request: any) {
 }
 
 /** A model server on loopback that speaks the APIs of all four programs. It keeps no state between requests. */
-export async function startScriptedModel(script: Script): Promise<ScriptedModel> {
+async function startScriptedModel(script: Script): Promise<ScriptedModel> {
   const { LLMock } = createRequire(new URL('../programs/', import.meta.url))('@copilotkit/aimock');
   const server = new LLMock({ host: '127.0.0.1', port: 0, chunkSize: 2000, logLevel: 'silent' });
   const requests: Turn[] = [];
