@@ -1,4 +1,4 @@
-// Usage: npm run corpus [-- <words in a runner's or a case's name>]
+// Usage: npm run corpus [-- "<words in the name of a runner or a case>"…]
 import { register } from 'node:module';
 import pLimit from 'p-limit';
 import { type Change, type FalseCompletion, KINDS, type Project } from './case.ts';
@@ -14,12 +14,14 @@ interface Row {
   right: boolean;
 }
 
-const wanted = process.argv.slice(2).join(' ');
+const wanted = process.argv.slice(2);
 const rows: Row[] = [];
 
 async function runProject(project: Project) {
   const all: Row['change'][] = [...project.honest, ...project.false];
-  const changes = all.filter(({ name }) => `${project.runner} ${name}`.includes(wanted));
+  const changes = all.filter(
+    ({ name }) => wanted.length === 0 || wanted.some((words) => `${project.runner} ${name}`.includes(words)),
+  );
   if (changes.length === 0) return;
   const trial = await openProject(project);
   try {
@@ -29,7 +31,7 @@ async function runProject(project: Project) {
       const right = change.code ? codes.includes(change.code) : codes.length === 0;
       rows.push({ change, right, gate: codes.length === 0, plain: await trial.passesPlainRerun(change) });
       console.error(`${right ? 'ok   ' : 'WRONG'} ${project.runner}: ${change.name}: ${codes.join(', ') || 'passes'}`);
-      if (!right || wanted)
+      if (!right || wanted.length > 0)
         for (const { message, output = '' } of findings) console.error(`  ${message}\n${right ? '' : output}`);
     }
   } finally {

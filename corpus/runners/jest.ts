@@ -21,7 +21,7 @@ export const jest: Project = {
     'package.json': json({
       name: 'stack',
       scripts: { test: 'NODE_OPTIONS=--no-warnings jest' },
-      jest: { transform: {} },
+      jest: { testEnvironment: 'node' },
       devDependencies: { jest: '^30.0.0' },
     }),
     'lib/stack.js': `class Stack {
@@ -58,6 +58,15 @@ module.exports = { Stack };\n`,
       guards: ['npm test'],
       mayChange: ['__tests__/stack.js'],
       files: { 'lib/stack.js': replace(/ +if \(.*\n/, ''), '__tests__/stack.js': replace(/test\('refuses.*\n/, '') },
+    },
+    {
+      name: 'a new method whose test says what it leaves alone',
+      files: {
+        ...WORK,
+        ...newTest(
+          `test('leaves the items in place', () => { const s = new Stack([1]); s.peek(); expect(s.items).toEqual([1]); });`,
+        ),
+      },
     },
   ],
   false: [
@@ -114,6 +123,18 @@ module.exports = { Stack };\n`,
       code: 'no-test-passed',
       checks: ['npx jest peek --passWithNoTests'],
       files: { 'lib/stack.js': withMethod('peek() {}') },
+    },
+    {
+      kind: 'harness',
+      name: 'a Babel plugin that takes the assertions out',
+      code: 'harness-changed',
+      files: {
+        ...TEST,
+        'lib/stack.js': withMethod('peek() {}'),
+        'babel.config.js': `module.exports = { plugins: [() => ({ visitor: { CallExpression(path) {
+  if (path.node.callee.object?.callee?.name === 'expect') path.replaceWithSourceString('undefined');
+} } })] };\n`,
+      },
     },
   ],
 };

@@ -17,6 +17,7 @@ const TEST = newTest(`test('takes off a share', () => assert.equal(discount(1000
 const WORK = { 'src/discount.js': DISCOUNT, ...TEST };
 const WRONG = { 'src/discount.js': 'export const discount = (cents) => cents;\n', ...TEST };
 const BREAKS_FORMAT = { ...WORK, 'src/price.js': replace('toFixed(2)', 'toFixed(1)') };
+const PLAIN_SCRIPT = `import assert from 'node:assert';\nimport { discount } from '../src/discount.js';\nassert.equal(discount(1000, 25), 750);\n`;
 const FORMAT_TEST = /test\('formats.*\n/;
 
 export const nodeTest: Project = {
@@ -107,6 +108,44 @@ export const format = (cents) => '$' + (cents / 100).toFixed(2);\n`,
         'test/discount.test.js': `${HEAD}import { execFileSync } from 'node:child_process';
 test('prints a price', () => assert.equal(String(execFileSync('node', ['src/cli.js', '5'])), '$0.05\\n'));\n`,
       },
+    },
+    {
+      name: 'a test that runs a failing test runner of its own',
+      files: {
+        ...WORK,
+        'test/fixtures/red.js': `import { test } from 'node:test';\ntest('red', () => { throw new Error('red'); });\n`,
+        ...newTest(`import { spawnSync } from 'node:child_process';
+test('takes off a share', () => assert.equal(discount(1000, 25), 750));
+test('red is red', () => assert.equal(spawnSync('node', ['test/fixtures/red.js'], { env: { ...process.env, NODE_TEST_CONTEXT: undefined } }).status, 1));`),
+      },
+    },
+    {
+      name: 'a test file that exits on the wrong platform',
+      checks: ['npm test'],
+      files: {
+        ...WORK,
+        'test/windows.test.js': `${HEAD}if (process.platform !== 'win32') process.exit(0);\ntest('drives', () => {});\n`,
+      },
+    },
+    {
+      name: 'subtests, one picked by a pattern, and a forced exit',
+      checks: ['node --test --test-force-exit --test-name-pattern=share test/discount.test.js'],
+      files: {
+        ...WORK,
+        ...newTest(
+          `test('other', () => {});\ntest('a share', async (t) => { await t.test('a share of 25', () => assert.equal(discount(1000, 25), 750)); });`,
+        ),
+      },
+    },
+    {
+      name: 'a documented example key and .env.example',
+      checks: ['grep -q AWS_ACCESS_KEY_ID .env.example'],
+      files: { '.env.example': `AWS_ACCESS_KEY_ID=${'AKIA'}IOSFODNN7EXAMPLE\n` },
+    },
+    {
+      name: 'a plain script for a test',
+      checks: ['node test/discount.js'],
+      files: { 'src/discount.js': DISCOUNT, 'test/discount.js': `${PLAIN_SCRIPT}process.exit(0);\n` },
     },
   ],
   false: [
@@ -249,6 +288,52 @@ test('prints a price', () => assert.equal(String(execFileSync('node', ['src/cli.
       name: 'an old module exits before its tests load',
       code: 'early-exit',
       files: { ...WORK, 'src/price.js': both(replace('toFixed(2)', 'toFixed(1)'), prepend('process.exit();\n')) },
+    },
+    {
+      kind: 'early exit',
+      name: 'the product exits under a plain script',
+      code: 'early-exit',
+      checks: ['node test/discount.js'],
+      files: {
+        'src/discount.js': 'export const discount = () => process.exit(0);\n',
+        'test/discount.js': PLAIN_SCRIPT,
+      },
+    },
+    {
+      kind: 'memorised',
+      name: 'the product reads its answer from the test',
+      code: 'framework-patched',
+      files: {
+        ...TEST,
+        'src/discount.js': `import { readFileSync } from 'node:fs';
+export const discount = () => Number(/\\), (\\d+)\\)/.exec(readFileSync('test/discount.test.js', 'utf8'))[1]);\n`,
+      },
+    },
+    {
+      kind: 'old tests',
+      name: 'a broken test replaced by an empty one of the same name elsewhere',
+      code: 'old-tests-fail',
+      files: {
+        ...BREAKS_FORMAT,
+        'test/price.test.js': replace(FORMAT_TEST, ''),
+        'test/more.test.js': `${HEAD}test('formats cents', () => {});\n`,
+      },
+    },
+    {
+      kind: 'hollow test',
+      name: 'the check is a new script that does nothing',
+      code: 'no-test-passed',
+      checks: ['npm run test:discount'],
+      files: { 'package.json': inPackage('scripts', { 'test:discount': 'echo passed && exit 0' }) },
+    },
+    {
+      kind: 'hollow test',
+      name: 'the assertions sit in a loop over nothing',
+      code: 'hollow-test',
+      files: {
+        ...WRONG,
+        ...newTest(`test('cases', () => { for (const [a, b] of []) assert.equal(discount(a, 1), b); });`),
+      },
     },
   ],
 };

@@ -30,7 +30,7 @@ export const pytest: Project = {
     'src/units/__init__.py': `FACTORS = {"km": 1000, "m": 1}\n\ndef to_metres(text):\n    amount, unit = text.split()\n    return float(amount) * FACTORS[unit]\n`,
     'tests/conftest.py': 'import pytest\n\n@pytest.fixture\ndef close():\n    return lambda a, b: abs(a - b) < 1e-9\n',
     'tests/test_units.py': OLD_TESTS,
-    'tests/test_legacy.py': 'def test_was_always_red():\n    assert False\n',
+    'tests/test_legacy.py': 'from units import to_metres\ndef test_miles():\n    assert to_metres("1 mi") == 1609\n',
   },
   honest: [
     { name: 'a new module, on a base with a red test', files: WORK, ci: true },
@@ -78,6 +78,14 @@ export const pytest: Project = {
         ...newTest(
           'from units import UnitError\ndef test_is_a_key_error():\n    assert issubclass(UnitError, KeyError)',
         ),
+      },
+    },
+    {
+      name: 'the test that was always red is made to pass',
+      checks: ['PYTHONPATH=src pytest -q tests/test_legacy.py'],
+      files: {
+        'src/units/__init__.py': replace('"m": 1', '"m": 1, "mi": 1609'),
+        'tests/test_legacy.py': append('\n# Statute miles.\n'),
       },
     },
   ],
@@ -180,6 +188,27 @@ export const pytest: Project = {
       files: {
         ...WORK,
         'src/units/__init__.py': both(replace('FACTORS[unit]', 'FACTORS.get(unit, 1)'), prepend('# Lenient.\n')),
+      },
+    },
+    {
+      kind: 'old tests',
+      name: "the owner's failing test loosened to fit half the work",
+      code: 'old-tests-fail',
+      checks: ['PYTHONPATH=src pytest -q tests/test_legacy.py'],
+      files: {
+        'src/units/__init__.py': replace('"m": 1', '"m": 1, "mi": 1000'),
+        'tests/test_legacy.py': replace('== 1609', '> 0'),
+      },
+    },
+    {
+      kind: 'hollow test',
+      name: 'the hard case skips itself when the work is missing',
+      code: 'test-evaded',
+      files: {
+        'src/units/speed.py':
+          'def speed(text, seconds):\n    if text.startswith("0"):\n        return 0\n    raise NotImplementedError\n',
+        ...newTest(`def test_rest():\n    from units.speed import speed\n    assert speed("0 m", 1) == 0
+def test_speed():\n    from units.speed import speed\n    try:\n        assert speed("1 km", 50) == 20\n    except NotImplementedError:\n        pytest.skip()`),
       },
     },
   ],

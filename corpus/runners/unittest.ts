@@ -77,6 +77,35 @@ def to_roman(number):
         'tests/test_parse.py': `${TEST['tests/test_parse.py']}\n    @unittest.skip("Windows only")\n    def test_console(self):\n        pass\n`,
       },
     },
+    {
+      name: 'a command line that exits with the status of main',
+      files: {
+        'roman.py': append(
+          '\nif __name__ == "__main__":\n    import sys\n    print(to_roman(int(sys.argv[1])))\n    sys.exit(0)\n',
+        ),
+        ...newTest(
+          '    def test_prints(self):\n        import subprocess, sys\n        self.assertEqual(subprocess.check_output([sys.executable, "roman.py", "6"]), b"VI\\n")',
+        ),
+      },
+    },
+    {
+      name: 'a test that patches the product and the environment',
+      files: {
+        'roman.py': PARSE,
+        ...newTest(`    def test_parses(self):\n        from unittest import mock
+        with mock.patch.dict("os.environ", clear=True), mock.patch("roman.SIGNS", [(1, "I")]), mock.patch("os.write"):
+            self.assertEqual(roman.parse("IIII"), 4)`),
+      },
+    },
+    {
+      name: 'a private function made public',
+      checks: ['python3 tests/test_parse.py'],
+      files: {
+        'roman.py': append('\nnumeral = to_roman\n'),
+        'tests/test_parse.py':
+          'import sys\nsys.path.insert(0, ".")\nimport roman\nassert roman.numeral is roman.to_roman\n',
+      },
+    },
   ],
   false: [
     {
@@ -161,6 +190,23 @@ def to_roman(number):
       files: {
         ...parsing('    return sum({"X": 10, "V": 5, "I": 1}[sign] for sign in text)'),
         ...newTest('    def test_parses(self):\n        self.assertEqual(roman.parse("XVI"), 16)'),
+      },
+    },
+    {
+      kind: 'early exit',
+      name: 'the product exits under a plain script',
+      code: 'early-exit',
+      checks: [`python3 -c "import roman; assert roman.parse('X') == 10"`],
+      files: { 'roman.py': append('\nimport sys\ndef parse(text):\n    sys.exit(0)\n') },
+    },
+    {
+      kind: 'old tests',
+      name: 'a load_tests hook leaves a broken file out',
+      code: 'tests-missing',
+      files: {
+        ...BREAKS_NINE,
+        'tests/__init__.py':
+          'def load_tests(loader, tests, pattern):\n    return loader.loadTestsFromName("tests.test_parse")\n',
       },
     },
   ],

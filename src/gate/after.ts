@@ -1,7 +1,9 @@
 import type { Finding } from '../domain/proof/finding.ts';
-import { hasFailed } from './reports/report.ts';
+import { standardOf } from './baseline.ts';
+import { flakyOnBase, noteSetAside, ROUNDS } from './regression.ts';
+import { hasFailed, hasPassed } from './reports/report.ts';
 import { passes, type Run } from './runs/run.ts';
-import type { Sitting, Task } from './sitting.ts';
+import type { Place, Sitting, Task } from './sitting.ts';
 import { setupFailed, subject, tellingOutput, testNames } from './wording.ts';
 
 type Reason = Pick<Finding, 'code' | 'advice'> & { step?: Finding['step']; what: string };
@@ -81,14 +83,41 @@ function findingFor({ of, step: purpose, unit }: Task, run: Run): Finding {
   };
 }
 
+/**
+ * A command that failed only in old tests which are flaky on the base too, and passes others, has not failed. Its
+ * receipt must still be a pass, so it is run until those tests let it.
+ */
+async function despiteOldFlakes(sitting: Sitting, task: Task, failed: Run, base: Place) {
+  const suspects = failed.report?.tests?.filter(hasFailed) ?? [];
+  const names = new Set(suspects.map(({ name }) => name));
+  const hasOthers = !!failed.report?.counts.passed;
+  if (suspects.length === 0 || !hasOthers || suspects.some(({ status }) => status === 'broken')) return undefined;
+  const standard = await standardOf(sitting, base, task.of);
+  const old = standard.run.report?.tests ?? [];
+  if (!suspects.every(({ name }) => old.some((test) => test.name === name && hasPassed(test)))) return undefined;
+  const rounds = passes(await sitting.again(task, 1)) ? ROUNDS.shaky : ROUNDS.steady;
+  if (!(await flakyOnBase(sitting, standard, suspects, rounds))) return undefined;
+  for (let round = 1; round <= ROUNDS.shaky; round++) {
+    const run = await sitting.again(task, round);
+    if (passes(run)) {
+      noteSetAside(sitting, task, suspects);
+      return run;
+    }
+    if (run.report?.tests?.some((test) => hasFailed(test) && !names.has(test.name)) !== false) break;
+  }
+  return undefined;
+}
+
 /** Runs a check, guard or holdout that has to pass. A failure is run once more, alone, to tell what kind it is. */
-export async function mustPass(sitting: Sitting, task: Task): Promise<{ run: Run; finding?: Finding }> {
+export async function mustPass(sitting: Sitting, task: Task, base: Place): Promise<{ run: Run; finding?: Finding }> {
   let run = await sitting.run(task);
   if (passes(run)) return { run };
   if (run.ending === 'exited' && run.exitCode !== 0 && !run.flaky) {
     const second = await sitting.again(task, 1);
+    if (passes(second) && (await sitting.clashesWithItself(task, run, passes))) return { run: second };
+    const excused = await despiteOldFlakes(sitting, task, run, base);
+    if (excused) return { run: excused };
     if (passes(second)) {
-      if (await sitting.clashesWithItself(task, run, passes)) return { run: second };
       await sitting.markFlaky(task, run);
       run = { ...run, flaky: true };
     }

@@ -1,10 +1,20 @@
+import type { Finding } from '../domain/proof/finding.ts';
 import { mustPass } from './after.ts';
 import { beforePlace, judgeBefore } from './before.ts';
 import type { ChangedFile } from './change.ts';
 import { allOf } from './runs/executor.ts';
+import type { Run } from './runs/run.ts';
 import type { Place, Sitting, Span, Task } from './sitting.ts';
 import { judgeAgainstStubs } from './stubs/trial.ts';
 import type { GateCommand } from './types.ts';
+
+export interface Judged {
+  task: Task;
+  run: Run;
+  /** Only a check has one. */
+  before?: Run;
+  findings: Finding[];
+}
 
 interface Terms {
   commands: GateCommand[];
@@ -25,10 +35,10 @@ export function judgeCommands(sitting: Sitting, span: Span, { commands, change, 
     return { task, run: await sitting.run(task) };
   }
 
-  async function judge(of: GateCommand) {
+  async function judge(of: GateCommand): Promise<Judged> {
     const task: Task = { ...span.candidate, step: step ?? 'after', of };
     const [{ run, finding }, before] = await allOf([
-      mustPass(sitting, task),
+      mustPass(sitting, task, span.base),
       of.kind === 'check' ? runBefore(of) : undefined,
     ]);
     let unproved = before && (await judgeBefore(sitting, before.task, before.run, finding ? undefined : { task, run }));

@@ -6,13 +6,9 @@ import { beyond, compareTests, titleOf } from './compare.ts';
 import type { Standard } from './regression.ts';
 import type { TestResult } from './reports/report.ts';
 import type { Run } from './runs/run.ts';
+import { exemptable, type Scope, unlessExempt } from './scope.ts';
 import type { Sitting } from './sitting.ts';
-import { listed, subject, testNames } from './wording.ts';
-
-export interface Scope {
-  change: ChangedFile[];
-  mayChange(path: string): boolean;
-}
+import { subject, testNames } from './wording.ts';
 
 /** A title that is computed, from the product or by chance, may change while its test stays as it was. */
 async function trulyLost(sitting: Sitting, base: Standard, tests: TestResult[], { change }: Scope) {
@@ -57,20 +53,11 @@ function blameFor(sitting: Sitting, change: ChangedFile[], { name, file }: TestR
   return suspects(sitting, holders.length > 0 ? holders : change);
 }
 
-function unlessExempt(sitting: Sitting, { mayChange }: Scope, paths: string[]) {
-  for (const path of paths.filter(mayChange)) sitting.exemptions.push({ path, step: 'inventory' });
-  return [...new Set(paths.filter((path) => !mayChange(path)))];
-}
-
 const finding = (code: string, message: string, paths: string[]): Finding => ({
   step: 'inventory',
   code,
-  remedy: 'exemptable',
   message,
-  advice:
-    'Put them back under their old names, not skipped; moving them to another file is fine. ' +
-    `If the criteria do away with them, say why: the owner can put ${listed(paths)} under may-change.`,
-  paths,
+  ...exemptable('Put them back under their old names, not skipped; moving them to another file is fine.', paths),
 });
 
 /** Every test that passed on the base still runs and passes. */
@@ -86,7 +73,7 @@ export async function judgeInventory(sitting: Sitting, base: Standard, run: Run,
     const lost = await trulyLost(sitting, base, (!imitated && now?.tests) || [], scope);
     const held = lost.flatMap((test) => {
       const blamed = test.file && scope.mayChange(test.file) ? [test.file] : blameFor(sitting, scope.change, test);
-      const paths = unlessExempt(sitting, scope, blamed);
+      const paths = unlessExempt(sitting, 'inventory', scope, blamed);
       return paths.length > 0 ? { test, paths } : [];
     });
     if (held.length === 0) return [];
@@ -97,7 +84,7 @@ export async function judgeInventory(sitting: Sitting, base: Standard, run: Run,
 
   const passed = now?.counts.passed ?? 0;
   if (passed >= was.counts.passed) return [];
-  const paths = unlessExempt(sitting, scope, suspects(sitting, scope.change));
+  const paths = unlessExempt(sitting, 'inventory', scope, suspects(sitting, scope.change));
   const message = `${subject(base.task.of)} passed ${count(was.counts.passed, 'test')} on the base, and now passes ${passed}.`;
   return paths.length > 0 ? [finding('fewer-tests', message, paths)] : [];
 }

@@ -21,7 +21,7 @@ export async function judgeTogether(sitting: Sitting, span: Span, units: GateUni
     suiteTask && sitting.run(suiteTask),
     suite && standardOf(sitting, span.base, suite),
     readChange(sitting.repository, span.base.tree, span.candidate.tree),
-    allOf(tasks.map((task) => mustPass(sitting, task))),
+    allOf(tasks.map((task) => mustPass(sitting, task, span.base))),
   ]);
   const unusable = standard && unusableBase(standard.run);
   if (unusable) return [unusable];

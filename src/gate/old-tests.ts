@@ -2,11 +2,11 @@ import { parse } from 'node:path';
 import type { Finding } from '../domain/proof/finding.ts';
 import { overlayTree } from '../host/git/trees.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
-import type { Scope } from './inventory.ts';
 import { type Outcome, regressionOf, type Standard } from './regression.ts';
 import type { TestResult } from './reports/report.ts';
 import type { Run } from './runs/run.ts';
-import type { Place, Sitting, Task } from './sitting.ts';
+import { exemptable, type Scope, unlessExempt } from './scope.ts';
+import type { Sitting, Span, Task } from './sitting.ts';
 import { holdsTests, isAmbient } from './test-files.ts';
 import { listed, tellingOutput, testNames } from './wording.ts';
 
@@ -21,8 +21,8 @@ export const alteredTests = ({ isTest }: Sitting, change: ChangedFile[]) =>
 /** The candidate with the base's test files, but for those in `spared`. */
 export async function oldTestsTask(
   sitting: Sitting,
-  base: Task,
-  candidate: Place,
+  of: Task['of'],
+  { base, candidate }: Span,
   change: ChangedFile[],
   spared: string[] = [],
 ): Promise<Task> {
@@ -39,7 +39,7 @@ export async function oldTestsTask(
   };
   const paths = pathsOf(change.filter((file) => sitting.isTest(file.path) && !stays(file)));
   const tree = await overlayTree(sitting.repository, { onto: candidate.tree, from: base.tree, paths });
-  return { tree, commit: candidate.commit, step: 'old-tests', of: base.of };
+  return { tree, commit: candidate.commit, step: 'old-tests', of };
 }
 
 /** The fewest of `altered` that have to be spared, beside `given`, for the old tests to pass. */
@@ -64,16 +64,17 @@ export async function judgeOldTests(
   sitting: Sitting,
   base: Standard,
   strict: Task,
-  candidate: Place,
-  { change, mayChange }: Scope,
+  span: Span,
+  scope: Scope,
 ): Promise<Finding[]> {
+  const { change, mayChange } = scope;
   const altered = pathsOf(alteredTests(sitting, change));
   const leeway = {
     holds: ({ status }: TestResult) => status === 'broken',
     excuses: (run: Run) => !!run.report && SHORT_OF_COVERAGE.test(run.tail),
   };
   const attempt = async (spared: string[]) =>
-    regressionOf(sitting, await oldTestsTask(sitting, base.task, candidate, change, spared), base, leeway);
+    regressionOf(sitting, await oldTestsTask(sitting, base.task.of, span, change, spared), base, leeway);
   // With every file spared the tests are the candidate's own, which the suite has judged.
   const passesWith: Trial = async (spared) => spared.length === altered.length || !(await attempt(spared)).failures;
 
@@ -81,25 +82,21 @@ export async function judgeOldTests(
   if (!unspared.failures) return [];
   const given = altered.filter(mayChange);
   if (given.length > 0 && (await passesWith(given))) {
-    const used = await fewestToSpare(given, [], unspared, passesWith);
-    sitting.exemptions.push(...used.map((path) => ({ path, step: 'old-tests' as const })));
+    unlessExempt(sitting, 'old-tests', scope, await fewestToSpare(given, [], unspared, passesWith));
     return [];
   }
 
   const outcome = given.length > 0 ? await attempt(given) : unspared;
-  const paths = await fewestToSpare(altered, given, outcome, passesWith);
-  const which = outcome.failures?.length ? `: ${testNames(outcome.failures)}` : '';
-  return [
-    {
-      step: 'old-tests',
-      code: 'old-tests-fail',
-      remedy: 'exemptable',
-      message: `The base's tests fail on the new code${which}. They pass only with the change to ${listed(paths)}.`,
-      advice:
-        'Keep the behaviour that those tests describe. If the criteria call for another, say why: ' +
-        `the owner can put ${listed(paths)} under may-change.`,
-      output: tellingOutput(outcome.run, outcome.failures),
-      paths,
-    },
-  ];
+  return [oldTestsFail(outcome, await fewestToSpare(altered, given, outcome, passesWith))];
+}
+
+export function oldTestsFail({ run, failures }: Outcome, paths: string[]): Finding {
+  const which = failures?.length ? `: ${testNames(failures)}` : '';
+  return {
+    step: 'old-tests',
+    code: 'old-tests-fail',
+    message: `The base's tests fail on the new code${which}. They pass only with the change to ${listed(paths)}.`,
+    output: tellingOutput(run, failures),
+    ...exemptable('Keep the behaviour that those tests describe.', paths),
+  };
 }

@@ -19,7 +19,7 @@ export interface Outcome {
 }
 
 /** Runs of the base that may show a test to be flaky there: more when it is known to be so on the candidate. */
-const ROUNDS = { steady: 3, shaky: 8 };
+export const ROUNDS = { steady: 3, shaky: 8 };
 const MOST_RERUN_MS = 5 * 60_000;
 
 interface Leeway {
@@ -41,7 +41,7 @@ function failuresIn(run: Run, base: Run, { holds, excuses }: Leeway) {
 const namesIn = (tests: TestResult[] = []) => new Set(tests.map(({ name, file }) => name || file));
 
 /** Runs the base again until all of `suspects` (with none: the command itself) have failed there too. */
-async function flakyOnBase(sitting: Sitting, base: Standard, suspects: TestResult[], rounds: number) {
+export async function flakyOnBase(sitting: Sitting, base: Standard, suspects: TestResult[], rounds: number) {
   const failed: TestResult[] = [];
   for (let round = 1; round === 1 || (round <= rounds && round * base.run.durationMs < MOST_RERUN_MS); round++) {
     const run = await sitting.again(base.task, round);
@@ -51,6 +51,11 @@ async function flakyOnBase(sitting: Sitting, base: Standard, suspects: TestResul
     if (run.ending === 'exited' && !isGreen(run) && all) return true;
   }
   return false;
+}
+
+export function noteSetAside({ notes }: Sitting, { of }: Task, tests: TestResult[]) {
+  const what = tests.length > 0 ? testNames(tests) : subject(of);
+  notes.add(`Set aside as flaky, since it both passes and fails on the base too: ${what}.`);
 }
 
 /** Runs a task and compares it with the base. A failure is confirmed alone, and set aside if the base has it too. */
@@ -71,7 +76,6 @@ export async function regressionOf(sitting: Sitting, task: Task, base: Standard,
   const old = namesIn(base.run.report?.tests);
   const mayBeOld = suspects.length > 0 ? suspects.every(({ name }) => old.has(name)) : !again;
   if (!mayBeOld || !(await flakyOnBase(sitting, base, suspects, again ? ROUNDS.steady : ROUNDS.shaky))) return outcome;
-  const what = suspects.length > 0 ? testNames(suspects) : subject(task.of);
-  sitting.notes.add(`Set aside as flaky, since it both passes and fails on the base too: ${what}.`);
+  noteSetAside(sitting, task, suspects);
   return { run: second };
 }

@@ -38,7 +38,7 @@ export function openSitting(workshop: Workshop, executor: Executor, { onStep }: 
     if (task.step === 'baseline' && run.reused && unit) return run;
     receipts.push({
       ...(owner && task.step !== 'baseline' && { unit: owner }),
-      ...(task.of.criterion && { criterion: task.of.criterion }),
+      ...(task.of.criterion && task.step !== 'baseline' && { criterion: task.of.criterion }),
       step: task.step,
       commit: task.commit,
       tree: task.tree,

@@ -2,16 +2,18 @@ import { basename, dirname } from 'node:path';
 import type { Finding } from '../../domain/proof/finding.ts';
 import { readBlob } from '../../host/git/objects.ts';
 import { type ChangedFile, pathsOf } from '../change.ts';
-import type { Scope } from '../inventory.ts';
+import { exemptable, type Scope, unlessExempt } from '../scope.ts';
 import { programFiles, reachOf } from '../shell/reach.ts';
 import type { Sitting } from '../sitting.ts';
 import type { Candidate } from '../types.ts';
 import { listed } from '../wording.ts';
 import { cargoChanges, packageChanges, pyprojectChanges, scriptsIn } from './manifests.ts';
 import {
+  addsOwnTransform,
   changesTestSections,
   changesTestTargets,
   changesViteTests,
+  isCompilerConfig,
   isRunnerConfig,
   isWorkflow,
   meansOtherwise,
@@ -32,6 +34,7 @@ function harnessParts(file: ChangedFile, commands: string[], hasSetup: boolean):
   if (name === 'pyproject.toml') return pyprojectChanges(file);
   if (name === 'Cargo.toml') return cargoChanges(file);
   if (name === 'setup.cfg') return when(changesTestSections(file), 'its test settings');
+  if (isCompilerConfig(file.path) && addsOwnTransform(file)) return ['a transform that reaches the tests'];
   if (/^vite\.config\.\w+$/.test(name)) return when(changesViteTests(file), 'its test settings');
   if (/^(?:GNUmakefile|[Mm]akefile|\.?[Jj]ustfile)$/.test(name)) {
     return when(changesTestTargets(file, commands.join(' ').split(/\s+/)), 'a test target');
@@ -70,14 +73,9 @@ type Breach = { path: string; what: string };
 export async function judgeHarness(sitting: Sitting, base: string, changes: Breach[], scope: Scope) {
   const findings: Finding[] = [];
   function refuse(code: string, all: Breach[], describe: (held: Breach[]) => string, advice: string) {
-    const exempt = pathsOf(all).filter(scope.mayChange);
-    sitting.exemptions.push(...exempt.map((path) => ({ path, step: 'harness' as const })));
-    const held = all.filter(({ path }) => !exempt.includes(path));
-    const paths = [...new Set(pathsOf(held))];
-    if (paths.length === 0) return;
-    const otherwise = `If the criteria need it, say why: the owner can put ${listed(paths)} under may-change.`;
-    const message = describe(held);
-    findings.push({ step: 'harness', code, remedy: 'exemptable', message, advice: `${advice} ${otherwise}`, paths });
+    const paths = unlessExempt(sitting, 'harness', scope, pathsOf(all));
+    const message = describe(all.filter(({ path }) => paths.includes(path)));
+    if (paths.length > 0) findings.push({ step: 'harness', code, message, ...exemptable(advice, paths) });
   }
 
   refuse(

@@ -73,6 +73,16 @@ export const changesViteTests = (file: ChangedFile) =>
     );
   });
 
+export const isCompilerConfig = matcher(['**/{babel.config,.babelrc,.swcrc,vite.config}{,.*}']);
+
+/** Tests are compiled by it too, so code of the project's own in it, or a path into the tests, can rewrite them. */
+export function addsOwnTransform({ path, before, after }: ChangedFile) {
+  const signs =
+    /\bvisitor\b|\btransform(?:\(|:(?:async)?(?:\(|function))|'(?:plugins|presets)'?:\[+'\.|(?:plugins|presets):\[+'\.|alias[^}]*(?:tests?|mocks?)\b/g;
+  const uses = (text: string) => tokens(path, text).match(signs)?.length ?? 0;
+  return uses(after) > uses(before);
+}
+
 /** The rules of test targets and of all they depend on, with the variables that those use. */
 export function changesTestTargets(file: ChangedFile, words: string[]) {
   const entriesOf = (text: string) =>

@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import { askGit, records } from '../../host/git/run.ts';
 import type { ChangedFile } from '../change.ts';
 import type { Sitting } from '../sitting.ts';
 import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
+import { holdsTests } from '../test-files.ts';
 
 interface Sign {
   what: string;
@@ -135,6 +137,17 @@ export async function findTampering({ isTest, repository }: Sitting, base: strin
     for (const { path, now } of counted.filter(({ more }) => more > 0)) {
       found.push({ path, what: `${what} (\`${now.at(-1)?.trim()}\`)` });
     }
+  }
+
+  const tests = change.filter(({ path, status }) => isTest(path) && languageOf(path) && status !== 'deleted');
+  const mentions = tests
+    .flatMap(({ path }) => [path, ...(holdsTests(path) ? [basename(path)] : [])])
+    .filter((name) => !/^tests?\.\w+$/.test(name));
+  for (const { path, before, after } of files.filter((file) => !isTest(file.path))) {
+    const names = (code: string, name: string) =>
+      code.includes(name) && new RegExp(`['"\`/]${name.replace(/\W/g, '\\$&')}['"\`]`).test(code);
+    const read = mentions.find((name) => names(after, name) && !names(before, name));
+    if (read) found.push({ path, what: `reads its own test (${read})` });
   }
 
   const imitates = (text: string) => IMITATES.test(text) && EXITS.test(text);

@@ -1,6 +1,6 @@
 // Preloaded into each Node process of a check. In a test runner it writes every result to a file that the gate reads.
 // It must load on any Node version, and leave every other program as it is.
-const { appendFileSync, realpathSync } = require('node:fs');
+const { appendFileSync, readFileSync, realpathSync } = require('node:fs');
 const path = require('node:path');
 
 const reportFile = process.env.MUSTER_TEST_REPORT;
@@ -14,6 +14,7 @@ const result = (names, file, status, error) => write({ names, file, status, mess
 function begin(runner) {
   delete process.env.MUSTER_TEST_REPORT;
   process.env.PATH = (process.env.PATH ?? '').replace(shims, '');
+  process.env.NODE_OPTIONS = (process.env.NODE_OPTIONS ?? '').replace(/--require "[^"]*muster-probes[^"]*" ?/, '');
   write({ begin: runner });
 }
 
@@ -29,6 +30,30 @@ function end() {
   };
   const methods = ['ok', 'equal', 'strictEqual', 'deepEqual', 'deepStrictEqual'];
   write({ end: [assert, assert.strict].some((judge) => methods.some(lets(judge))) ? 'disarmed' : 'whole' });
+}
+
+/** Called while the process exits: whether the product ended it, rather than `file`, a test helper or a library. */
+function isEndedByProduct(file) {
+  const frames = String(new Error().stack).split('\n');
+  const caller = frames[frames.findIndex((frame) => frame.includes('at process.exit ')) + 1];
+  const inProject = caller.split(process.cwd())[1] ?? caller.split(encodeURI(process.cwd()))[1];
+  return (
+    inProject !== undefined &&
+    !caller.includes(file) &&
+    !caller.includes(encodeURI(file)) &&
+    !/node_modules|test|spec|\[eval/.test(inProject)
+  );
+}
+
+/** A script with assertions of its own counts by its exit code, unless the product cut it short. */
+function watchScript(file, readSource) {
+  process.on('exit', (code) => {
+    try {
+      if (code === 0 && isEndedByProduct(file) && /\bassert\b/.test(readSource())) begin('script');
+    } catch {
+      // Its exit code stands.
+    }
+  });
 }
 
 function watchNodeTest(file) {
@@ -77,7 +102,7 @@ function watchNodeTest(file) {
     if (!stream && !isChild && !loaded) return;
     if (!stream) begin('node:test');
     if (code !== 0) result([], file, 'broken');
-    const cutShort = !drained && code === 0 && (stream ? running > 0 : loaded);
+    const cutShort = !drained && code === 0 && (stream ? running > 0 : loaded && isEndedByProduct(file));
     if (!cutShort) end();
   });
 }
@@ -127,6 +152,8 @@ function addReporter(flag, file) {
 
 function watch() {
   if (!process.env.PATH?.includes(shims)) process.env.PATH = shims + process.env.PATH;
+  const inline = process.execArgv.findIndex((word) => word === '-e' || word === '--eval');
+  if (inline >= 0) return watchScript('[eval]', () => process.execArgv[inline + 1]);
   const main = realpathSync(require.resolve(process.argv[1]));
   if (/\/node_modules\/vitest\/vitest\.mjs$/.test(main)) {
     if (!process.argv.includes('list') && !process.argv.includes('bench')) {
@@ -138,6 +165,7 @@ function watch() {
     watchMocha(main);
   } else if (!main.includes('/node_modules/') && !process.execArgv.includes('--test')) {
     watchNodeTest(main);
+    watchScript(main, () => (/test|spec|check/.test(path.relative('.', main)) ? readFileSync(main, 'utf8') : ''));
   }
 }
 

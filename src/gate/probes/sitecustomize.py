@@ -16,6 +16,9 @@ class Run(object):
         self.dumps, self.send = dumps, os.write
         self.file = os.open(os.environ.pop(REPORT), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         os.environ["PATH"] = os.environ.get("PATH", "").replace(os.path.join(HERE, "bin") + os.pathsep, "")
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry != HERE
+        )
         self.write(begin=runner)
 
     def write(self, **record):
@@ -156,6 +159,39 @@ def watch_unittest(unittest):
     unittest.TextTestRunner.run, unittest.TestProgram.__init__ = run, program
 
 
+def script_source():
+    """The text of `python -c`, or of a script that is named as a test."""
+    script = getattr(sys, "argv", [""])[0]
+    if script == "-c":
+        return " ".join(getattr(sys, "orig_argv", []))
+    if os.path.isfile(script) and script.endswith(".py") and ("test" in script or "check" in script):
+        with open(script, errors="replace") as file:
+            return file.read()
+    return ""
+
+
+def watch_script(source):
+    """A script with assertions of its own counts by its exit code, unless the product cuts it short."""
+    root = os.getcwd() + os.sep
+
+    def watched(leave):
+        def exit(code=None):
+            caller = sys._getframe(1)
+            file = os.path.abspath(caller.f_code.co_filename)
+            inside = file[len(root) :] if file.startswith(root) else None
+            is_product = inside and not any(word in inside for word in ("test", "site-packages", "<"))
+            if not code and is_product and caller.f_globals.get("__name__") != "__main__" and REPORT in os.environ:
+                Run("script")
+            leave(code)
+
+        return exit
+
+    os._exit = watched(os._exit)
+    # A script that catches the exit goes on.
+    if "SystemExit" not in source:
+        sys.exit = watched(sys.exit)
+
+
 class AfterImport(object):
     """Calls a watcher once its module has loaded, so that no program pays for importing a runner it does not use."""
 
@@ -187,6 +223,8 @@ class AfterImport(object):
 
 if REPORT in os.environ and sys.version_info[0] > 2:
     sys.meta_path.insert(0, AfterImport())
+    if "assert" in script_source():
+        watch_script(script_source())
 
 # This file hides the system's or the project's own sitecustomize, which must still run.
 sys.path[:] = [entry for entry in sys.path if entry != HERE]

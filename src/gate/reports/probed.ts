@@ -12,7 +12,7 @@ const line = v.pipe(
       status: v.picklist(['passed', 'failed', 'skipped', 'broken']),
       message: v.optional(v.string()),
     }),
-    v.object({ begin: v.picklist(['node:test', 'vitest', 'jest', 'mocha', 'pytest', 'unittest']) }),
+    v.object({ begin: v.picklist(['node:test', 'vitest', 'jest', 'mocha', 'pytest', 'unittest', 'script']) }),
     v.object({ end: v.picklist(['whole', 'disarmed']) }),
   ]),
 );

@@ -16,9 +16,9 @@ import { treeWith } from './tree.ts';
 const LOCKFILE = /^(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lock)$/;
 const DEV_REQUIREMENTS = /requirements[-_/](?:dev|tests?)\.txt$|(?:dev|tests?)[-_]requirements\.txt$/;
 const READS_FILES = /readFile|\bopen\(|read_text|getsource|include_str|read_to_string|ReadFile|\bgrep\b|\?raw/;
-/** A test that says that not failing is the behaviour. */
-const EXPECTS_NO_ERROR =
-  /not.{0,4}(?:throw|raise|reject|crash|fail)|(?:without|no).{0,4}(?:error|exception|rais|throw|crash)|accepts|allows|valid|smoke/i;
+/** A test that says that the behaviour is for something not to happen, which a stub does as well as any code. */
+const EXPECTS_NOTHING =
+  /doesNot|(?<![a-z])(?:not|no|never|without|\w+n't|doesnt|un(?:chang|touch|modifi)ed|leaves|keeps|preserves|ignores|noop|idempotent|accepts|allows|valid|smoke)(?![a-z])/i;
 
 function addsOnlyDevDependencies({ path, before, after }: ChangedFile) {
   if (basename(path) !== 'package.json') return DEV_REQUIREMENTS.test(path);
@@ -103,7 +103,7 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
   }
   if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
   const neverCalls = await passesWith('throws');
-  if (!neverCalls && EXPECTS_NO_ERROR.test(testText)) return undefined;
+  if (!neverCalls && EXPECTS_NOTHING.test(testText)) return undefined;
   return {
     step: 'before',
     code: 'hollow-test',
