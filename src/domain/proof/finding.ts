@@ -1,3 +1,5 @@
+import { indent } from '../../kernel/text.ts';
+
 export const GATE_STEPS = [
   'baseline',
   'policy',
@@ -39,3 +41,8 @@ export interface Exemption {
   path: string;
   step: 'old-tests' | 'inventory' | 'harness';
 }
+
+export const describeFinding = ({ step, criterion, message, advice, output }: Finding) =>
+  [`${step}${criterion ? ` ${criterion}` : ''}: ${message} ${advice}`, output && indent(output.trimEnd(), '  | ')]
+    .filter(Boolean)
+    .join('\n');

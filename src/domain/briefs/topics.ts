@@ -1,0 +1,3 @@
+import type { Topic } from '../define.ts';
+
+export const briefTopics: Topic[] = [];

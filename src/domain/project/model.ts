@@ -1,0 +1,32 @@
+import type { View } from '../../ledger/rules.ts';
+import { find, type Kind, type Stamp } from '../kind.ts';
+
+export interface Enrolment {
+  name: string;
+  enrolled: Stamp;
+}
+
+export interface ProjectRecord {
+  id: string;
+  /** Random; every signature is bound to it. */
+  identity?: string;
+  name?: string;
+  /** The branch that work done by hand is for. */
+  base?: string;
+  /** By public key. */
+  owners: Record<string, Enrolment>;
+  machines: Record<string, Enrolment>;
+}
+
+export const PROJECT: Kind<ProjectRecord> = {
+  prefix: 'project',
+  noun: 'project',
+  listedBy: 'muster status',
+  initial: (id) => ({ id, owners: {}, machines: {} }),
+};
+
+export const projectOf = (view: View) => find(view, PROJECT, PROJECT.prefix);
+
+export const hasOwner = (project: ProjectRecord) => Object.keys(project.owners).length > 0;
+export const isOwner = (project: ProjectRecord, key = '') => Object.hasOwn(project.owners, key);
+export const isEnrolledMachine = (project: ProjectRecord, key = '') => Object.hasOwn(project.machines, key);

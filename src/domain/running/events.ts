@@ -1,0 +1,135 @@
+import * as v from 'valibot';
+import { Refusal } from '../../kernel/refusal.ts';
+import { describeSpend, totalSpend } from '../../kernel/spend.ts';
+import { count, oneLine } from '../../kernel/text.ts';
+import { defineChange } from '../define.ts';
+import { line, listOf, name, objectId, prose, spend, whole } from '../fields.ts';
+import { requireClaim } from '../work/claim-events.ts';
+import { TERMINALS, UNIT, type Unit } from '../work/model.ts';
+import { requireOpen, requireWorkable } from '../work/terms.ts';
+
+export const KEPT_FOR_GOOD = 'What was tried, spent or refused stays on the record.';
+
+export const attemptStarted = defineChange({
+  type: 'attempt.started',
+  on: UNIT,
+  data: v.object({ claim: name, agent: line, parent: objectId, lessons: v.optional(listOf(name)) }),
+  authority: 'machine',
+  permanent: KEPT_FOR_GOOD,
+  check(unit, { claim }) {
+    requireWorkable(unit);
+    requireClaim(unit, claim);
+  },
+  evolve: (unit, { claim, agent }) => ({
+    ...unit,
+    attempts: unit.attempts + 1,
+    agent,
+    openAttempt: { claim, run: unit.claim?.run },
+    resumeAt: undefined,
+    proof: undefined,
+  }),
+  says: ({ agent }) => `started an attempt with ${agent}`,
+});
+
+export const attemptEnded = defineChange({
+  type: 'attempt.ended',
+  on: UNIT,
+  data: v.object({
+    claim: name,
+    ending: name,
+    work: v.optional(v.object({ parent: objectId, commit: objectId })),
+    summary: v.optional(prose),
+    /** The agent was not to blame, as with a usage limit, so the attempt is given back. */
+    free: v.optional(v.boolean()),
+    resumeAt: v.optional(whole),
+  }),
+  authority: 'machine',
+  permanent: KEPT_FOR_GOOD,
+  check(unit, { claim }) {
+    if (unit.openAttempt?.claim !== claim) throw new Refusal('claim-lost', `${unit.id} has no such attempt under way.`);
+  },
+  evolve: (unit, { work, free, resumeAt }) => ({
+    ...unit,
+    attempts: Math.max(0, unit.attempts - (free ? 1 : 0)),
+    openAttempt: undefined,
+    resumeAt,
+    // What a free attempt left is unfinished: it is for the next attempt, not for the gate.
+    work: work ? { parent: work.parent, commit: work.commit, judged: !!free } : unit.work,
+  }),
+  says: ({ ending, summary }) => `ended the attempt (${ending})${summary ? `: ${oneLine(summary)}` : ''}`,
+});
+
+/** Needs no claim: money spent by a run that lost its unit is spent all the same. */
+export const unitSpent = defineChange({
+  type: 'work.spent',
+  on: UNIT,
+  data: v.object({ role: name, agent: line, spend, from: whole }),
+  authority: 'machine',
+  permanent: KEPT_FOR_GOOD,
+  evolve: (unit, { spend, from }) => ({
+    ...unit,
+    spend: totalSpend([unit.spend, spend]),
+    busy: [...unit.busy, [from, from + spend.ms] as [number, number]],
+  }),
+  says: ({ role, spend }) => `spent on the ${role}: ${describeSpend(spend)}`,
+});
+
+const ended = (unit: Unit, ending: Unit['ending']): Unit => ({ ...unit, ending, claim: undefined });
+
+export const runEnded = defineChange({
+  type: 'run.ended',
+  on: UNIT,
+  data: v.object({
+    claim: v.optional(name),
+    terminal: v.picklist(TERMINALS),
+    reason: name,
+    message: prose,
+    request: v.optional(v.object({ paths: listOf(line), why: prose })),
+  }),
+  authority: 'machine',
+  permanent: KEPT_FOR_GOOD,
+  check(unit, { claim }) {
+    requireOpen(unit);
+    if (claim || unit.claim) requireClaim(unit, claim ?? '');
+  },
+  evolve: (unit, { terminal, reason, message, request }) => ({
+    ...ended(unit, { terminal, reason, message }),
+    request,
+  }),
+  says: ({ terminal, reason }) => `ended its run: ${terminal} (${reason})`,
+});
+
+/** Stopping needs no key. The run that holds the unit sees its claim go, saves the work and ends its agent. */
+export const unitStopped = defineChange({
+  type: 'work.stopped',
+  on: UNIT,
+  data: v.object({ why: v.optional(prose) }),
+  permanent: 'Use "muster resume" to go on.',
+  check(unit) {
+    requireOpen(unit);
+    if (unit.provenOrder)
+      throw new Refusal('proven', `${unit.id} is proven; nothing is running for it.`, [
+        `muster reject ${unit.id} --why "<reason>"`,
+      ]);
+  },
+  evolve: (unit, { why }, { actor }) =>
+    unit.ending?.terminal === 'FailedSafety'
+      ? unit
+      : ended(unit, { terminal: 'AbortedByHuman', reason: 'stopped', message: why ?? `Stopped by ${actor}.` }),
+  says: ({ why }) => `stopped it${why ? `: ${oneLine(why)}` : ''}`,
+});
+
+export const unitResumed = defineChange({
+  type: 'work.resumed',
+  on: UNIT,
+  data: v.object({ attempts: v.pipe(whole, v.maxValue(100)) }),
+  authority: (unit, { attempts }) => (attempts > 0 || unit.ending?.terminal === 'FailedSafety' ? 'owner' : 'anyone'),
+  check: requireOpen,
+  evolve: (unit, { attempts }) => ({
+    ...unit,
+    granted: unit.granted + attempts,
+    ending: undefined,
+    request: undefined,
+  }),
+  says: ({ attempts }) => `reopened it${attempts > 0 ? ` with ${count(attempts, 'more attempt')}` : ''}`,
+});

@@ -1,0 +1,97 @@
+import { crc32 } from 'node:zlib';
+import { chunksOf } from './byte-lines.ts';
+import { compareEvents } from './event.ts';
+import { type FileState, fileState, streamFile, streamFiles } from './files.ts';
+import type { Reader } from './reader.ts';
+import { Replay } from './replay.ts';
+import type { Rules } from './rules.ts';
+import { type Located, scanStream } from './scan.ts';
+import { emptyStream, resetTables, type StreamRow, saveStream, streamRows, versionOf } from './tables.ts';
+
+// Past the year 9999 a clock may only count up by one, so that no line can use up the numbers that are left.
+const LATEST_TIME = Date.UTC(10_000, 0);
+
+const hasOnlyGrown = (dir: string, row: StreamRow, file: FileState | undefined) => {
+  if (!file || file.size < row.size) return false;
+  if (file.stamp === row.stamp) return true;
+  let crc = 0;
+  for (const chunk of chunksOf(streamFile(dir, row.name), 0, row.size)) crc = crc32(chunk, crc);
+  return crc === row.crc;
+};
+
+function* mergeInOrder(sources: Iterator<Located>[]) {
+  const heads = sources.flatMap((source) => {
+    const first = source.next();
+    return first.done ? [] : [{ source, located: first.value }];
+  });
+  while (heads.length > 0) {
+    const least = heads.reduce((a, b) => (compareEvents(a.located.event, b.located.event) < 0 ? a : b));
+    yield least.located;
+    const following = least.source.next();
+    if (following.done) heads.splice(heads.indexOf(least), 1);
+    else least.located = following.value;
+  }
+}
+
+/** The arrivals, merged with the indexed events that sort after the first of them, which are taken back first. */
+function withOvertaken(arrivals: Generator<Located>, reader: Reader, replay: Replay): Iterable<Located> {
+  const first = arrivals.next();
+  if (first.done) return [];
+  const { clock, stream, seq } = first.value.event;
+  const sql = 'SELECT position FROM events WHERE (clock, stream, seq) < (?, ?, ?) ORDER BY position DESC LIMIT 1';
+  const position = reader.db.get<{ position: number }>(sql, clock, stream, seq)?.position ?? 0;
+  const overtaken = reader.events.rows('WHERE position > ? ORDER BY position', position);
+  replay.rewind(position);
+  function* again() {
+    for (const row of overtaken) yield { ...row, event: reader.events.read(row) };
+  }
+  return mergeInOrder([[first.value].values(), arrivals, again()]);
+}
+
+export interface CatchUp {
+  /** Of the rules and tables. An index made by any other version is rebuilt. */
+  version: number;
+  onProgress?(bytesRead: number, bytesInAll: number): void;
+}
+
+/**
+ * Makes the index equal to a full replay of the log, reading only what is new when it can, and says whether that
+ * changed anything. Runs inside the write lock.
+ */
+export function catchUp(reader: Reader, rules: Rules, { version, onProgress }: CatchUp) {
+  const { db, dir } = reader;
+  const files = streamFiles(dir);
+  const rebuild =
+    versionOf(db) !== version || !streamRows(db).every((row) => hasOnlyGrown(dir, row, files.get(row.name)));
+  if (rebuild) resetTables(db, version);
+  const known = new Map(streamRows(db).map((row) => [row.name, row]));
+  const changed = [...files]
+    .filter(([name, file]) => known.get(name)?.stamp !== file.stamp)
+    .map(([name]) => known.get(name) ?? emptyStream(name));
+  if (changed.length === 0) return rebuild;
+
+  const report = (stream: string, line: number, code: string) =>
+    db.run('REPLACE INTO damage VALUES (?, ?, ?)', stream, line, code);
+  const bytesInAll = changed.reduce((sum, row) => sum + (files.get(row.name)?.size ?? 0) - row.size, 0);
+  const arrivals = mergeInOrder(
+    changed.map((row) => scanStream(dir, row, (line, code) => report(row.name, line, code))),
+  );
+  const replay = new Replay(reader, rules);
+  const inOrder = withOvertaken(arrivals, reader, replay);
+  let { clock } = reader.events.last();
+  let bytesRead = 0;
+  for (const { event, ...location } of inOrder) {
+    if (event.clock > Math.max(LATEST_TIME, clock + 1)) {
+      report(event.stream, location.line, 'clock-too-far');
+      continue;
+    }
+    clock = event.clock;
+    replay.apply(event, location);
+    bytesRead += location.length;
+    onProgress?.(bytesRead, bytesInAll);
+  }
+  replay.flush();
+  replay.savePins();
+  for (const row of changed) saveStream(db, { ...row, stamp: fileState(streamFile(dir, row.name))?.stamp ?? '' });
+  return true;
+}

@@ -1,0 +1,43 @@
+import * as v from 'valibot';
+import { canonicalJson, digestOf } from '../kernel/digest.ts';
+import { type Event, WRITER_KINDS } from './event.ts';
+
+export const MAX_LINE_BYTES = 4 * 1024 * 1024;
+
+const name = v.pipe(v.string(), v.regex(/^[^\0]{1,200}$/));
+const whole = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+const envelope = v.object({
+  v: whole,
+  stream: name,
+  seq: v.pipe(whole, v.minValue(1)),
+  prev: v.nullable(v.string()),
+  clock: whole,
+  at: name,
+  by: v.picklist(WRITER_KINDS),
+  actor: name,
+  via: name,
+  type: name,
+  subject: name,
+  data: v.object({}),
+  seen: v.optional(v.record(v.string(), whole)),
+  rest: v.optional(whole),
+  needs: v.optional(whole),
+  sig: v.optional(v.object({ key: v.string(), value: v.string() })),
+  hash: v.string(),
+});
+
+export const seal = (unsealed: Omit<Event, 'hash'>): Event => ({ ...unsealed, hash: digestOf(unsealed) });
+
+export const formatLine = (event: Event) => `${canonicalJson(event)}\n`;
+
+/** The event on a line, with its unknown fields, or why there is none. */
+export function parseLine(line: string): Event | 'not-json' | 'not-an-event' | 'wrong-hash' {
+  try {
+    const event = JSON.parse(line);
+    if (!v.is(envelope, event)) return 'not-an-event';
+    return digestOf({ ...event, hash: undefined }) === event.hash ? event : 'wrong-hash';
+  } catch {
+    return 'not-json';
+  }
+}

@@ -1,0 +1,115 @@
+import type { Database } from '../kernel/sqlite.ts';
+import type { Entry, Standing } from './event.ts';
+import { EventsTable } from './events-table.ts';
+import type { Evidence, LedgerRecord } from './rules.ts';
+import { searchTerms } from './search-terms.ts';
+import { streamRows } from './tables.ts';
+
+export interface Page {
+  limit: number;
+  offset?: number;
+  /** Last first. */
+  reverse?: boolean;
+}
+
+const EVERYTHING: Page = { limit: -1 };
+// Sorts after any character of an id.
+const PAST_PREFIX = '\u{10ffff}';
+
+/** Every question that can be put to the ledger. Each costs what its answer holds, not what the ledger does. */
+export class Reader implements Evidence {
+  readonly db: Database;
+  readonly dir: string;
+  readonly events: EventsTable;
+  /** Records as last read or written; `undefined` stands for one known to be absent. */
+  readonly cache = new Map<string, LedgerRecord | undefined>();
+
+  constructor(db: Database, dir: string) {
+    this.db = db;
+    this.dir = dir;
+    this.events = new EventsTable(db, dir);
+  }
+
+  get<Found extends LedgerRecord>(id: string) {
+    if (!this.cache.has(id)) {
+      const row = this.db.get<{ body: string }>('SELECT body FROM records WHERE id = ?', id);
+      this.cache.set(id, row && JSON.parse(row.body));
+    }
+    return this.cache.get(id) as Found | undefined;
+  }
+
+  /** Up to `limit` ids of records, or of events, that begin with `prefix`. */
+  idsStartingWith(prefix: string, limit: number) {
+    const table = prefix.startsWith('e-') ? 'events' : 'records';
+    const sql = `SELECT id FROM ${table} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`;
+    return this.db.all<{ id: string }>(sql, prefix, prefix + PAST_PREFIX, limit).map(({ id }) => id);
+  }
+
+  /** The rows of a tag in order. A record that holds a tag under several sort keys has a row for each. */
+  tagged(tag: string, { limit, offset = 0, reverse } = EVERYTHING) {
+    const order = reverse ? 'sort DESC, id DESC' : 'sort, id';
+    const sql = `SELECT id, sort FROM tags WHERE tag = ? ORDER BY ${order} LIMIT ? OFFSET ?`;
+    return this.db.all<{ id: string; sort: string }>(sql, tag, limit, offset);
+  }
+
+  list<Found extends LedgerRecord>(tag: string, page = EVERYTHING) {
+    return this.tagged(tag, page).flatMap(({ id }) => this.get<Found>(id) ?? []);
+  }
+
+  count(tag: string) {
+    const sql = tag.includes('/')
+      ? 'SELECT count(*) AS total FROM tags WHERE tag = ?'
+      : 'SELECT total FROM totals WHERE tag = ?';
+    return this.db.get<{ total: number }>(sql, tag)?.total ?? 0;
+  }
+
+  /** Records that hold every word, or with `any` some of them, best first. */
+  search(query: string, { limit, offset = 0 }: Page, words: 'every' | 'any' = 'every') {
+    const match = searchTerms(query).join(words === 'any' ? ' OR ' : ' ');
+    if (!match) return { items: [], total: 0 };
+    const best = 'SELECT rowid, bm25(search, 4, 1) AS score FROM search(?) ORDER BY score, rowid DESC LIMIT ? OFFSET ?';
+    const sql = `SELECT id FROM (${best}) AS best JOIN records ON number = best.rowid ORDER BY score, number DESC`;
+    return {
+      items: this.db.all<{ id: string }>(sql, match, limit, offset).flatMap(({ id }) => this.get(id) ?? []),
+      total: this.db.get<{ total: number }>('SELECT count(*) AS total FROM search(?)', match)?.total ?? 0,
+    };
+  }
+
+  entry(id: string) {
+    return this.events.entry(id);
+  }
+
+  history(subject: string) {
+    return this.events.history(subject);
+  }
+
+  /** How many events there are; also the position of the last. */
+  get length() {
+    return this.events.last().position;
+  }
+
+  /** The newest events first. */
+  latest({ limit, offset = 0 }: Page): Entry[] {
+    return this.events.select('WHERE position <= ? ORDER BY position DESC LIMIT ?', this.length - offset, limit);
+  }
+
+  /** Events that did not simply count, newest first, each with its line in its stream's file. */
+  withStanding(standing: Exclude<Standing, 'counted'>, { limit, offset = 0 } = EVERYTHING) {
+    const where = "WHERE standing != 'counted' AND standing = ?";
+    const rows = this.events.rows(`${where} ORDER BY position DESC LIMIT ? OFFSET ?`, standing, limit, offset);
+    return {
+      items: rows.map((row) => ({ ...this.events.entryOf(row), line: row.line })),
+      total: this.db.get<{ total: number }>(`SELECT count(*) AS total FROM events ${where}`, standing)?.total ?? 0,
+    };
+  }
+
+  /** Lines that hold no usable event, or that break a stream's chain. */
+  damage() {
+    return this.db.all<{ stream: string; line: number; code: string }>('SELECT * FROM damage ORDER BY stream, line');
+  }
+
+  /** The last event of each stream, by name. */
+  heads() {
+    return streamRows(this.db).flatMap(({ name, seq, head }) => (head ? [{ stream: name, seq, hash: head }] : []));
+  }
+}

@@ -1,0 +1,110 @@
+import { Refusal } from '../kernel/refusal.ts';
+import { clashesOf } from './clash.ts';
+import { counts, type Entry, type Event, eventId, UNDO } from './event.ts';
+import type { Location } from './events-table.ts';
+import { fold } from './fold.ts';
+import { evidenceFrom, judge } from './judge.ts';
+import { type Pins, readPins, writePins } from './pins.ts';
+import type { Reader } from './reader.ts';
+import { RecordsWriter } from './records-writer.ts';
+import type { Rules } from './rules.ts';
+import { refuseUndo } from './undo.ts';
+
+/** Judges events in order and brings the index up to them. A write and a replay both go through `apply`. */
+export class Replay {
+  readonly #reader: Reader;
+  readonly #rules: Rules;
+  readonly #records: RecordsWriter;
+  #position: number;
+  #pins: Pins | undefined;
+  #pinned = false;
+
+  constructor(reader: Reader, rules: Rules) {
+    this.#reader = reader;
+    this.#rules = rules;
+    this.#records = new RecordsWriter(reader, rules);
+    this.#position = reader.length;
+  }
+
+  /** Returns the refusal, if the event does not simply count. */
+  apply(event: Event, { start, length, line }: Location) {
+    const reader = this.#reader;
+    const { subject } = event;
+    const evidence = evidenceFrom(
+      (id) => reader.get(id),
+      (id) => reader.entry(id),
+    );
+    const known = this.#rules.knows(event);
+    const rival = known ? this.#refuseRival(event) : undefined;
+    const refusal = known
+      ? (rival ??
+        judge(this.#rules, event, evidence) ??
+        (event.type === UNDO ? refuseUndo(event, reader, this.#rules) : undefined))
+      : new Refusal('unknown-event', `This version of Muster does not know events of type ${event.type}.`);
+    const against = refusal && known && !rival ? clashesOf(event, evidence.read.keys(), reader, this.#rules) : [];
+    const standing = known ? this.#standing(event, refusal, against) : 'unknown';
+    const counted = counts({ standing });
+
+    const position = ++this.#position;
+    reader.db.run(
+      'INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[position, eventId(event), event.stream, event.seq, event.clock, subject, start, length, line, standing],
+      refusal ? JSON.stringify({ code: refusal.code, message: refusal.message, against }) : null,
+      counted && event.type === UNDO ? String(event.data.event) : null,
+    );
+    if (!counted) return refusal;
+
+    for (const id of evidence.read.keys())
+      if (id !== subject) reader.db.run('INSERT INTO reads VALUES (?, ?)', id, position);
+    this.#pin(event);
+    if (event.type === UNDO || standing === 'prevailed') this.#refold(subject);
+    else this.#records.put(subject, this.#rules.evolve(reader.get(subject), event));
+    return refusal;
+  }
+
+  /** Takes back every event after `position`, so that late arrivals can go before them. */
+  rewind(position: number) {
+    const { db } = this.#reader;
+    const subjects = db.all<{ subject: string }>('SELECT subject FROM events WHERE position > ?', position);
+    db.run('DELETE FROM events WHERE position > ?', position);
+    db.run('DELETE FROM reads WHERE position > ?', position);
+    this.#position = position;
+    for (const subject of new Set(subjects.map((row) => row.subject))) this.#refold(subject);
+  }
+
+  flush() {
+    this.#records.flush();
+  }
+
+  /** Call once the events are in the log, so that nothing is pinned for a write that failed. */
+  savePins() {
+    if (this.#pins && this.#pinned) writePins(this.#reader.dir, this.#pins);
+  }
+
+  #standing(event: Event, refusal: Refusal | undefined, against: string[]): Entry['standing'] {
+    if (!refusal) return 'counted';
+    if (against.length === 0) return 'refused';
+    return this.#rules.prevails(event) ? 'prevailed' : 'clash';
+  }
+
+  #refold(subject: string) {
+    this.#records.put(subject, fold(this.#reader.history(subject), this.#rules));
+  }
+
+  #refuseRival(event: Event) {
+    const [name, value] = this.#rules.pin(event) ?? [];
+    if (!name) return undefined;
+    this.#pins ??= readPins(this.#reader.dir);
+    if ((this.#pins[name] ?? value) === value) return undefined;
+    return new Refusal('rival-founding', `This ledger already has its ${name}, and this event names another.`, [
+      'muster doctor',
+    ]);
+  }
+
+  #pin(event: Event) {
+    const [name, value] = this.#rules.pin(event) ?? [];
+    if (!name || !value || !this.#pins || this.#pins[name]) return;
+    this.#pins[name] = value;
+    this.#pinned = true;
+  }
+}

@@ -1,0 +1,39 @@
+import type { Refusal } from '../kernel/refusal.ts';
+import type { Entry, Event } from './event.ts';
+
+export interface LedgerRecord {
+  id: string;
+}
+
+/** State by key. Rules get nothing wider, so they cost the same at any size and can be asked about the past. */
+export interface View {
+  get<Found extends LedgerRecord>(id: string): Found | undefined;
+}
+
+export interface Evidence extends View {
+  entry(id: string): Entry | undefined;
+}
+
+/** A list that a record appears in, and its sort key there. A tag with a `/` is expected to have few holders. */
+export type Tag = [name: string, sort: string];
+
+export interface SearchText {
+  title: string;
+  body: string;
+}
+
+/** What the ledger needs from a domain. Every function is pure. */
+export interface Rules {
+  knows(event: Event): boolean;
+  /** `signer` gives the key whose signature on the event is valid for that project. */
+  judge(event: Event, evidence: Evidence, signer: (project: string) => string | undefined): Refusal | undefined;
+  evolve(record: LedgerRecord | undefined, event: Event): LedgerRecord | undefined;
+  /** Whether it tells of something that has happened outside the ledger, and so wins a clash. */
+  prevails(event: Event): boolean;
+  /** A name and value that, once counted in this clone, no event can displace by claiming to be earlier. */
+  pin(event: Event): [name: string, value: string] | undefined;
+  tags(record: LedgerRecord, view: View): Tag[];
+  /** Tags whose holders have tags of their own that depend on this change. */
+  affected(before: LedgerRecord | undefined, after: LedgerRecord | undefined): string[];
+  text(record: LedgerRecord): SearchText | undefined;
+}

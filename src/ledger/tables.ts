@@ -1,0 +1,62 @@
+import type { Database } from '../kernel/sqlite.ts';
+
+const TABLES = {
+  // How far each file has been read, with a checksum of those bytes.
+  streams: `(name TEXT PRIMARY KEY, stamp TEXT, size INTEGER, crc INTEGER, lines INTEGER,
+             seq INTEGER, clock INTEGER, head TEXT) WITHOUT ROWID`,
+  // Where each event lies in the log; the bytes stay there.
+  events: `(position INTEGER PRIMARY KEY, id TEXT, stream TEXT, seq INTEGER, clock INTEGER, subject TEXT,
+            start INTEGER, length INTEGER, line INTEGER, standing TEXT, objection TEXT, annuls TEXT)`,
+  // Which other records each event's rules looked at, so that undo can find what depends on an event.
+  reads: '(record TEXT, position INTEGER, PRIMARY KEY (record, position)) WITHOUT ROWID',
+  records: '(number INTEGER PRIMARY KEY, id TEXT UNIQUE, body TEXT, tags TEXT)',
+  tags: '(tag TEXT, sort TEXT, id TEXT, PRIMARY KEY (tag, sort, id)) WITHOUT ROWID',
+  totals: '(tag TEXT PRIMARY KEY, total INTEGER) WITHOUT ROWID',
+  damage: '(stream TEXT, line INTEGER, code TEXT, PRIMARY KEY (stream, line, code)) WITHOUT ROWID',
+};
+
+/** Empties the index, whichever version made it. Runs inside the write lock. */
+export function resetTables(db: Database, version: number) {
+  db.exec('DROP TABLE IF EXISTS search');
+  for (const { name } of db.all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'"))
+    db.exec(`DROP TABLE "${name}"`);
+  for (const [name, columns] of Object.entries(TABLES)) db.exec(`CREATE TABLE ${name} ${columns}`);
+  db.exec(`
+    CREATE INDEX events_by_id ON events (id);
+    CREATE INDEX events_by_subject ON events (subject);
+    CREATE INDEX events_by_standing ON events (standing) WHERE standing != 'counted';
+    CREATE INDEX events_by_annulled ON events (annuls) WHERE annuls IS NOT NULL;
+    CREATE INDEX reads_by_position ON reads (position);
+    CREATE VIRTUAL TABLE search USING fts5 (
+      title, body, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2');
+    PRAGMA user_version = ${version}`);
+}
+
+export const versionOf = (db: Database) => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
+
+export interface StreamRow {
+  name: string;
+  stamp: string;
+  size: number;
+  crc: number;
+  lines: number;
+  seq: number;
+  clock: number;
+  head: string | null;
+}
+
+export const emptyStream = (name: string): StreamRow => ({
+  name,
+  stamp: '',
+  size: 0,
+  crc: 0,
+  lines: 0,
+  seq: 0,
+  clock: 0,
+  head: null,
+});
+
+export const streamRows = (db: Database) => db.all<StreamRow>('SELECT * FROM streams ORDER BY name');
+
+export const saveStream = (db: Database, { name, stamp, size, crc, lines, seq, clock, head }: StreamRow) =>
+  db.run('REPLACE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?, ?)', name, stamp, size, crc, lines, seq, clock, head);
