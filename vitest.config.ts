@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['{src,test,corpus}/**/*.test.ts'],
     exclude: ['**/node_modules/**', '**/fixtures/**'],
+    globalSetup: 'test/support/build.ts',
     // Most tests start real programs and wait for them, so even two cores have room for more than one file.
     maxWorkers: 3,
     testTimeout: 120_000,

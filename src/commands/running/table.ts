@@ -1,0 +1,3 @@
+import type { Listing } from '../command.ts';
+
+export const runningCommands: Listing[] = [];

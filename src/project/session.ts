@@ -1,0 +1,41 @@
+import type { Environment } from '../host/workspace/places.ts';
+import type { Writer } from '../ledger/event.ts';
+
+export interface Prompter {
+  /** Undefined when input has ended. */
+  ask(question: string, options?: { secret?: boolean }): Promise<string | undefined>;
+}
+
+/** What a surface knows about one call. */
+export interface Session {
+  cwd: string;
+  env: Environment;
+  /** `by: 'person'` opens the owner's key, so a surface says it only of a terminal or an unlocked dashboard. */
+  writer: Writer;
+  /** Absent when nothing may prompt. */
+  prompter?: Prompter;
+  /** A line of progress. */
+  say(text: string): void;
+  /** Progress that replaces itself, where the surface can show that. No lines clears it. */
+  showLive?(lines: string[]): void;
+  /** The caller's standard input, read up to a limit. */
+  readInput?(maxBytes: number): Promise<Uint8Array>;
+  /** For work that cleans up when it is interrupted. Until this is called, an interrupt simply ends the process. */
+  interruption(): AbortSignal;
+  /** Runs a command line for a confined agent, as the CLI would, and returns what it printed. */
+  serveAgent?(
+    argv: string[],
+    caller: Pick<Session, 'cwd' | 'env' | 'writer'>,
+    reach: 'worker' | 'agent',
+  ): Promise<Printed>;
+}
+
+export interface Printed {
+  stdout: string;
+  stderr: string;
+  exit: number;
+}
+
+export async function confirm(prompter: Prompter, question: string) {
+  return /^y(es)?$/i.test((await prompter.ask(`${question} [y/N] `))?.trim() ?? '');
+}
