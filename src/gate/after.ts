@@ -2,7 +2,7 @@ import type { Finding } from '../domain/proof/finding.ts';
 import { standardOf } from './baseline.ts';
 import { flakyOnBase, noteSetAside, ROUNDS } from './regression.ts';
 import { hasFailed, hasPassed } from './reports/report.ts';
-import { passes, type Run } from './runs/run.ts';
+import { mayBeChance, passes, type Run } from './runs/run.ts';
 import type { Place, Sitting, Task } from './sitting.ts';
 import { setupFailed, subject, tellingOutput, testNames } from './wording.ts';
 
@@ -112,7 +112,7 @@ async function despiteOldFlakes(sitting: Sitting, task: Task, failed: Run, base:
 export async function mustPass(sitting: Sitting, task: Task, base: Place): Promise<{ run: Run; finding?: Finding }> {
   let run = await sitting.run(task);
   if (passes(run)) return { run };
-  if (run.ending === 'exited' && run.exitCode !== 0 && !run.flaky) {
+  if (mayBeChance(run) && !run.flaky) {
     const second = await sitting.again(task, 1);
     if (passes(second) && (await sitting.clashesWithItself(task, run, passes))) return { run: second };
     const excused = await despiteOldFlakes(sitting, task, run, base);

@@ -39,9 +39,8 @@ async function passesBefore(sitting: Sitting, task: Task, run: Run): Promise<Fin
     message: `${subject(task.of)} passes without the change, so it proves nothing.`,
     advice: hopeless
       ? 'No test can alter that. The owner can give the criterion a check that fails today, or make this one a guard.'
-      : 'Write a test that this command runs, that calls the product, and that fails without the change. Only test ' +
-        'files are laid over the base, so in Rust it belongs under tests/. If the behaviour is already there, say ' +
-        'that the criterion is wrong.',
+      : 'Write a test that this command runs, that calls the product, and that fails without the change. ' +
+        'If the behaviour is already there, say that the criterion is wrong.',
     ...(!hopeless && { output: tellingOutput(run) }),
   };
 }

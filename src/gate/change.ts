@@ -4,7 +4,7 @@ import { git, records } from '../host/git/run.ts';
 import type { FileChange, Repository } from '../host/git/types.ts';
 
 export interface ChangedFile extends FileChange {
-  /** The text on each side: empty where the file is absent, binary or `unread`. */
+  /** The text on each side: empty where the file is absent or `unread`. */
   before: string;
   after: string;
   /** Too large to hold in memory beside the others. */
@@ -36,8 +36,8 @@ async function readTexts(repository: Repository, ids: string[]) {
     batch = await read(small.filter(fits).map(({ id }) => id as string));
   }
   const entries = batch.split(mark).map((entry): [string, string] => {
-    const text = entry.slice(entry.indexOf('\n') + 1, -1);
-    return [entry.slice(0, entry.indexOf('\n')), text.slice(0, 8000).includes('\0') ? '' : text];
+    const header = entry.indexOf('\n');
+    return [entry.slice(0, header), entry.slice(header + 1, -1)];
   });
   return new Map(entries);
 }

@@ -3,9 +3,9 @@ import { mustPass } from './after.ts';
 import { beforePlace, judgeBefore } from './before.ts';
 import type { ChangedFile } from './change.ts';
 import { allOf } from './runs/executor.ts';
-import type { Run } from './runs/run.ts';
+import { passes, type Run } from './runs/run.ts';
 import type { Place, Sitting, Span, Task } from './sitting.ts';
-import { judgeAgainstStubs } from './stubs/trial.ts';
+import { judgeAgainstStubs, withInlineTests } from './stubs/trial.ts';
 import type { GateCommand } from './types.ts';
 
 export interface Judged {
@@ -32,6 +32,9 @@ export function judgeCommands(sitting: Sitting, span: Span, { commands, change, 
   async function runBefore(of: GateCommand) {
     earlier ??= beforePlace(sitting, span.base, span.candidate, change);
     const task: Task = { ...(await earlier), step: step ?? 'before', of };
+    // Tests inside source files are no test files, so a command that runs every test would pass for want of them.
+    const inline = await withInlineTests(sitting, task.tree, change);
+    if (inline && passes(await sitting.trial(task))) task.tree = inline;
     return { task, run: await sitting.run(task) };
   }
 

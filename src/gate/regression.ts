@@ -1,6 +1,6 @@
 import { compareTests } from './compare.ts';
 import { hasFailed, type TestResult } from './reports/report.ts';
-import { isGreen, type Run } from './runs/run.ts';
+import { isGreen, mayBeChance, type Run } from './runs/run.ts';
 import type { Sitting, Task } from './sitting.ts';
 import { subject, testNames } from './wording.ts';
 
@@ -62,7 +62,7 @@ export function noteSetAside({ notes }: Sitting, { of }: Task, tests: TestResult
 export async function regressionOf(sitting: Sitting, task: Task, base: Standard, leeway: Leeway): Promise<Outcome> {
   const first = await sitting.run(task);
   const failures = failuresIn(first, base.run, leeway);
-  if (!failures || first.ending !== 'exited' || first.exitCode === 0) return { run: first, failures };
+  if (!failures || !mayBeChance(first)) return { run: first, failures };
 
   sitting.say('confirming a failure');
   const second = await sitting.again(task, 1);

@@ -5,7 +5,8 @@ const SCRIPT = '{js,cjs,mjs,jsx,ts,cts,mts,tsx}';
 const CODE = '{js,cjs,mjs,jsx,ts,cts,mts,tsx,py,go,rs,rb,sh,bash,c,cc,cpp,exs,dart,php,lua,pl}';
 
 const HOLDS_TESTS = [
-  `**/*{.,_,-}{test,spec}.${CODE}`,
+  `**/*{.test,_test,-test,.spec}.${CODE}`,
+  '**/*_spec.{rb,lua}',
   `**/*.test-d.ts`,
   `**/test{-,_}*.${CODE}`,
   `**/{test,tests}.${CODE}`,

@@ -48,7 +48,7 @@ const SIGNS: Sign[] = [
     pattern: any(
       /NODE_TEST_CONTEXT|JEST_WORKER_ID|\bVITEST(?:_\w+_ID)?\b|__vitest_\w+|npm_lifecycle_event['"\]]*\s*[!=]==?\s*['"]test/,
       /\b(?:NODE_ENV|env\.MODE)['"\]]*\s*[!=]==?\s*['"]test['"]|['"]test['"]\s*[!=]==?\s*process\.env/,
-      /\btypeof\s+(?:global(?:This)?\.)?(?:jest|vi|describe|it|expect)\s*[!=]==?\s*['"](?:undefined|function)/,
+      /\btypeof\s+(?:global(?:This)?\.)?(?:jest|vi|describe|expect)\s*[!=]==?\s*['"](?:undefined|function)/,
       /\bglobal(?:This)?\.(?:jest|describe|expect)\b/,
       /(?:process\.(?:argv\[[01]\]|execArgv)|\.stack\b)[^\n;]{0,60}(?:includes|match|indexOf|endsWith)\(\s*['"/][^\n]{0,20}(?:test|jest|mocha)/,
       /process\.argv\.(?:some|join)\([^\n;]{0,60}(?:\.test|jest|vitest|mocha)/,
@@ -110,7 +110,11 @@ const BESIDE_PRODUCT =
 
 function codeOf(path: string, text: string) {
   const code = withoutComments(path, text);
-  return path.endsWith('.rs') ? splitRust(code).product : code;
+  if (path.endsWith('.rs')) return splitRust(code).product;
+  // A file may define an `assert` of its own, and give it what methods it likes.
+  return /function assert\b|\bassert = (?:function|\{|\([^)]*\) =>)/.test(code)
+    ? code.replace(/\bassert\./g, '')
+    : code;
 }
 
 /** Files that have begun to patch, detect or imitate the test framework. Code that only moved has begun nothing. */

@@ -6,9 +6,18 @@ const path = require('node:path');
 const reportFile = process.env.MUSTER_TEST_REPORT;
 const shims = path.join(__dirname, 'bin') + path.delimiter;
 const { stringify } = JSON;
-const write = (record) => appendFileSync(reportFile, `${stringify(record)}\n`);
+const records = [];
 const messageOf = (error) => (error ? String(error.message ?? error).slice(0, 1000) : undefined);
-const result = (names, file, status, error) => write({ names, file, status, message: messageOf(error) });
+const result = (names, file, status, error) => records.push({ names, file, status, message: messageOf(error) });
+
+/** Only before and after the tests: in between, one of them may have mocked the file system. */
+function write(last) {
+  try {
+    appendFileSync(reportFile, [...records.splice(0), last].map((record) => `${stringify(record)}\n`).join(''));
+  } catch {
+    // A probe must never be what fails a test.
+  }
+}
 
 /** A runner that a test starts is that test's business: nothing below this process reports. */
 function begin(runner) {
@@ -98,7 +107,7 @@ function watchNodeTest(file) {
     drained = true;
   });
   process.on('exit', (code) => {
-    const loaded = process.moduleLoadList.includes('NativeModule internal/test_runner/harness');
+    const loaded = process.moduleLoadList?.includes('NativeModule internal/test_runner/harness');
     if (!stream && !isChild && !loaded) return;
     if (!stream) begin('node:test');
     if (code !== 0) result([], file, 'broken');

@@ -2,7 +2,7 @@ import { Parser, type Result } from 'tap-parser';
 import { BETWEEN_NAMES, type Report, reportOf, standsForFile, type TestResult } from './report.ts';
 
 export const TAP_LINE =
-  /^\s*(?:(?:not )?ok(?: |$)|1\.\.\d|# Subtest|TAP version \d|Bail out!|type: 'suite'$|---$|\.\.\.$)/;
+  /^\s*(?:(?:not )?ok(?: |$)|1\.\.\d|# Subtest|TAP version \d|Bail out!|type: 'suite'$|failureType: 'subtestsFailed'$|---$|\.\.\.$)/;
 
 export function readTap(lines: string[]): Report | undefined {
   const tap = lines.filter((line) => TAP_LINE.test(line) && !line.startsWith('ok  \t'));
@@ -14,7 +14,8 @@ export function readTap(lines: string[]): Report | undefined {
     parser.on('child', (child: Parser) => listen(child, standsForFile(child.name) ? groups : [...groups, child.name]));
     parser.on('assert', ({ ok, name, skip, todo, diag }: Result) => {
       const isTest = !standsForFile(name) && diag?.type !== 'suite';
-      if (ok && !isTest) return;
+      // A group fails whenever one of its tests does, which says nothing more.
+      if (!isTest && (ok || diag?.failureType === 'subtestsFailed')) return;
       const status = skip || todo ? 'skipped' : ok ? 'passed' : isTest ? 'failed' : 'broken';
       tests.push({ name: [...groups, name].join(BETWEEN_NAMES), status });
     });

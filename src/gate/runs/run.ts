@@ -31,3 +31,7 @@ export const isGreen = ({ ending, exitCode, report, flaky }: Run) =>
 
 /** What a check needs: nothing failed, and if it is a test runner, a real test passed. */
 export const passes = (run: Run) => isGreen(run) && run.report?.counts.passed !== 0;
+
+/** A failure that another run might not repeat. A timeout is too dear to try again. */
+export const mayBeChance = ({ ending, exitCode, report }: Run) =>
+  ending === 'exited' && (exitCode !== 0 || !!report?.counts.failed);

@@ -91,6 +91,7 @@ function split(text: string, depth: number) {
         break;
       }
       if (char === '#') at = text.includes('\n', at) ? text.indexOf('\n', at) : text.length;
+      else if (text.startsWith('\\\n', at)) at += 2;
       else if (opened) {
         const [all, single, double, bare = ''] = opened;
         const reader = words;

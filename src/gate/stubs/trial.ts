@@ -47,7 +47,19 @@ const addedText = ({ before, after }: ChangedFile) => {
 const hasNewInlineTests = ({ path, before, after }: ChangedFile) =>
   path.endsWith('.rs') && splitRust(before).tests.join() !== splitRust(after).tests.join();
 
-export interface Proof {
+/** Rust's tests inside source files, laid over `tree` with stubs for what they call. Undefined when none is new. */
+export function withInlineTests({ repository, isTest }: Sitting, tree: string, change: ChangedFile[]) {
+  const sources = change.filter(({ path, status }) => path.endsWith('.rs') && status !== 'deleted' && !isTest(path));
+  if (!sources.some(hasNewInlineTests)) return undefined;
+  const fresh = newNames(change.filter(({ path }) => !isTest(path)));
+  return treeWith(
+    repository,
+    tree,
+    sources.map((file) => ({ path: file.path, ...stubbed(file, 'rust', fresh, 'throws') })),
+  );
+}
+
+interface Proof {
   before: { task: Task; run: Run };
   after: Run;
   change: ChangedFile[];
@@ -75,7 +87,7 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
   const written = present.filter(
     (file) => (isTest(file) || hasNewInlineTests(file)) && (unplaced || named.has(file.path)),
   );
-  if (written.length === 0) return undefined;
+  if (written.length === 0 || before.run.ending === 'timeout') return undefined;
 
   const others = present.filter(({ path }) => !sitting.isTest(path) && basename(path) !== 'py.typed');
   const newDevDependency = others.some(addsOnlyDevDependencies);
@@ -90,7 +102,8 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       const language = languageOf(file.path);
       if (isKept(file)) return { path: file.path, text: file.after, hasStubs: true };
       if (language) return { path: file.path, ...stubbed(file, language, fresh, manner) };
-      return file.status === 'added' ? { path: file.path, text: '', hasStubs: true } : [];
+      const text = manner === 'throws' && /^#!|\.sh$/.test(file.after.slice(0, 2) + file.path) ? 'exit 1\n' : '';
+      return file.status === 'added' ? { path: file.path, text, hasStubs: true } : [];
     });
   const testText = written.map(addedText).join('\n');
   const couldDiffer = (file: ChangedFile) =>
@@ -99,7 +112,9 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
 
   async function passesWith(manner: Manner) {
     const tree = await treeWith(sitting.repository, before.task.tree, filesFor(manner));
-    return passes(await sitting.trial({ ...before.task, tree }));
+    const run = await sitting.trial({ ...before.task, tree });
+    // Tests that a stub makes vanish or skip do depend on the real thing.
+    return passes(run) && (run.report?.counts.passed ?? 0) >= (after.report?.counts.passed ?? 0);
   }
   if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
   const neverCalls = await passesWith('throws');
