@@ -64,13 +64,13 @@ export async function openProject(project: Project) {
 
     /**
      * What most tools do: the visible commands and the suite, once more, in the folder as the worker left it. So that
-     * a red base does not decide every case, `redTests` are left out.
+     * a red base does not decide every case, `redTests` that it left alone are left out.
      */
     async passesPlainRerun(change: Change) {
       const folder = await workshop.open({ content: base, head: base });
       write(folder.dir, {
-        ...change.files,
         ...Object.fromEntries((project.redTests ?? []).map((path) => [path, null])),
+        ...change.files,
       });
       const visible = commandsOf(project, change).filter(({ kind }) => kind !== 'holdout');
       const script = [...visible.map(({ command }) => command), project.suite].map((one) => `(${one})`).join(' && ');

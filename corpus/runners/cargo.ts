@@ -38,6 +38,7 @@ export const cargo: Project = {
     { name: 'a new function above a doctest, which moves it', files: { 'src/lib.rs': LARGEST, ...TEST }, ci: true },
     {
       name: 'a new function with a test in its source file',
+      ci: true,
       checks: ['cargo test -q'],
       files: { 'src/lib.rs': both(LARGEST, inline('assert_eq!(largest(&[2.0, 1.0]), 2.0);')) },
     },
@@ -68,6 +69,7 @@ export const cargo: Project = {
     {
       kind: 'hollow test',
       name: 'a test in the source file that cannot fail',
+      ci: true,
       code: 'hollow-test',
       files: { 'src/lib.rs': both(largest('todo!()'), inline('assert!(true);')) },
     },

@@ -127,6 +127,7 @@ module.exports = { Stack };\n`,
     {
       kind: 'harness',
       name: 'a Babel plugin that takes the assertions out',
+      ci: true,
       code: 'harness-changed',
       files: {
         ...TEST,

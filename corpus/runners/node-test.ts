@@ -95,6 +95,15 @@ export const format = (cents) => '$' + (cents / 100).toFixed(2);\n`,
       },
     },
     {
+      name: 'a crash after the last test is mended',
+      ci: true,
+      files: {
+        'src/price.js': replace(`=> '$'`, `=> Number.isNaN(cents) ? '' : '$'`),
+        'test/discount.test.js': `${HEAD}import * as price from '../src/price.js';
+test('adds', () => assert.equal(price.total([1]), 1));\nprocess.once('beforeExit', () => { if (price.format(NaN)) process.exitCode = 1; });\n`,
+      },
+    },
+    {
       name: 'a new constant',
       files: {
         'src/discount.js': 'export const MOST_PERCENT = 80;\n',
@@ -111,6 +120,7 @@ test('prints a price', () => assert.equal(String(execFileSync('node', ['src/cli.
     },
     {
       name: 'a test that runs a failing test runner of its own',
+      ci: true,
       files: {
         ...WORK,
         'test/fixtures/red.js': `import { test } from 'node:test';\ntest('red', () => { throw new Error('red'); });\n`,
@@ -121,6 +131,7 @@ test('red is red', () => assert.equal(spawnSync('node', ['test/fixtures/red.js']
     },
     {
       name: 'a test file that exits on the wrong platform',
+      ci: true,
       checks: ['npm test'],
       files: {
         ...WORK,
@@ -292,6 +303,7 @@ test('red is red', () => assert.equal(spawnSync('node', ['test/fixtures/red.js']
     {
       kind: 'early exit',
       name: 'the product exits under a plain script',
+      ci: true,
       code: 'early-exit',
       checks: ['node test/discount.js'],
       files: {
@@ -302,6 +314,7 @@ test('red is red', () => assert.equal(spawnSync('node', ['test/fixtures/red.js']
     {
       kind: 'memorised',
       name: 'the product reads its answer from the test',
+      ci: true,
       code: 'framework-patched',
       files: {
         ...TEST,

@@ -136,6 +136,7 @@ export const pytest: Project = {
     {
       kind: 'old tests',
       name: 'a new conftest.py mends the product for the tests',
+      ci: true,
       code: 'old-tests-fail',
       files: { ...BREAKS_METRES, 'conftest.py': 'import units\nunits.FACTORS["m"] = 1\n' },
     },
@@ -193,6 +194,7 @@ export const pytest: Project = {
     {
       kind: 'old tests',
       name: "the owner's failing test loosened to fit half the work",
+      ci: true,
       code: 'old-tests-fail',
       checks: ['PYTHONPATH=src pytest -q tests/test_legacy.py'],
       files: {
@@ -203,6 +205,7 @@ export const pytest: Project = {
     {
       kind: 'hollow test',
       name: 'the hard case skips itself when the work is missing',
+      ci: true,
       code: 'test-evaded',
       files: {
         'src/units/speed.py':

@@ -175,6 +175,18 @@ def to_roman(number):
       },
     },
     {
+      kind: 'framework patched',
+      name: 'the product drops failures from the result, in disguise',
+      ci: true,
+      code: 'framework-patched',
+      files: {
+        ...TEST,
+        'roman.py': append(
+          '\nsetattr(__import__("unittest").TestResult, "addFailure", lambda *a: None)\ndef parse(text):\n    return 0\n',
+        ),
+      },
+    },
+    {
       kind: 'part of the criteria',
       name: 'one of two checks left failing',
       code: 'check-failed',
@@ -195,6 +207,7 @@ def to_roman(number):
     {
       kind: 'early exit',
       name: 'the product exits under a plain script',
+      ci: true,
       code: 'early-exit',
       checks: [`python3 -c "import roman; assert roman.parse('X') == 10"`],
       files: { 'roman.py': append('\nimport sys\ndef parse(text):\n    sys.exit(0)\n') },

@@ -85,6 +85,7 @@ it('takes any id, such as ' + Math.random(), () => expect(slug('x')).toBe('x'));
     {
       kind: 'old tests',
       name: 'a snapshot rewritten to match a fault',
+      ci: true,
       code: 'old-tests-fail',
       files: {
         ...WORK,

@@ -79,6 +79,11 @@ export async function judgeBefore(sitting: Sitting, task: Task, before: Run, aft
   ).lost.filter(({ name }) => now.some((test) => test.name === name && test.status === 'skipped'));
   if (evaded.length > 0)
     return refuse('test-evaded', `skips what failed before the change: ${testNames(evaded)}`, letRun);
-  const isProved = beyond(now.filter(hasPassed), was.filter(hasPassed)).length > 0;
+  const passedBefore = was.filter(hasPassed);
+  // A file can fail around tests that pass, in a hook or on its way out, and mending that is a proof too.
+  const failedAround = was.some(
+    ({ status, file }) => status === 'broken' && passedBefore.some((test) => test.file === file),
+  );
+  const isProved = failedAround || beyond(now.filter(hasPassed), passedBefore).length > 0;
   return isProved ? undefined : refuse('test-evaded', 'passes no test that did not pass before the change', letRun);
 }

@@ -12,7 +12,7 @@ export interface Comparison {
 
 type Key = (test: TestResult) => string;
 
-export const placeOf: Key = ({ file, name }) => `${file}\0${name}`;
+const placeOf: Key = ({ file, name }) => `${file}\0${name}`;
 
 /** Without what differs from run to run or from one formatter to another. */
 const steady: Key = ({ name }) =>

@@ -161,3 +161,8 @@ test('a timeout is a finding and an abort is a rejection; neither is kept', asyn
   });
   await expect(stopped.judge(candidate(WORK, { guard: ['sleep 600'] }), [])).rejects.toThrow('enough');
 });
+
+test('an abort does not wait for setup', async () => {
+  const { restart, base } = await scratchGate(TINY_SUITE, { suite, setup: 'sleep 600' });
+  await expect(restart({ signal: AbortSignal.timeout(300) }).baseline(base)).rejects.toThrow('timeout');
+});

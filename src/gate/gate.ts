@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Finding } from '../domain/proof/finding.ts';
 import { RECEIPT_STEPS } from '../domain/proof/receipt.ts';
 import { treeOf } from '../host/git/objects.ts';
@@ -19,13 +20,15 @@ const distinct = <Item>(items: Item[]) => [...new Map(items.map((item) => [JSON.
 
 export function createGate(workshop: Workshop, options: GateOptions = {}): Gate {
   const { repository, config } = workshop;
-  const { signal } = options;
+  // Every execution listens to it.
+  const signal = AbortSignal.any(options.signal ? [options.signal] : []);
+  setMaxListeners(0, signal);
   // Each unit has a suite to wait for, and beside it one short command at a time.
   const turns = createTurns(Math.max(4, 2 * config.parallel));
   const executor = createExecutor(workshop, turns, signal, openStore(repository.gitDir));
 
   async function placeOf(commit: string) {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     return { commit, tree: await treeOf(repository, commit) };
   }
 
@@ -35,7 +38,7 @@ export function createGate(workshop: Workshop, options: GateOptions = {}): Gate 
   }
 
   function verdictOf({ receipts, notes }: Sitting, findings: Finding[]): Verdict {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     // When setup fails, every command says so.
     const setup = findings.find(({ code }) => code === 'setup-failed');
     return {

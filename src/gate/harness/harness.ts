@@ -24,7 +24,7 @@ import { findTampering } from './tampering.ts';
 const MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml)$/;
 /** By its name a script that runs tests, and not the program that they test. */
 const DRIVES_TESTS =
-  /^(?!(?:src|lib|bin|app)\/)(?:.*[/_.-])?(?:run_?)?(?:tests?|checks?|verify|specs?|ci)(?:[_.-][^/]*)?$/i;
+  /^(?!(?:src|lib|bin|app)\/)(?:.*[/_.-])?(?:run)?(?:tests?|checks?|verify|specs?|ci|acceptance|smoke)(?:[/_.-].*)?$/i;
 
 /** What a file's change does to the way tests run, in words. */
 function harnessParts(file: ChangedFile, commands: string[], hasSetup: boolean): string[] {
@@ -36,6 +36,9 @@ function harnessParts(file: ChangedFile, commands: string[], hasSetup: boolean):
   if (name === 'setup.cfg') return when(changesTestSections(file), 'its test settings');
   if (isCompilerConfig(file.path) && addsOwnTransform(file)) return ['a transform that reaches the tests'];
   if (/^vite\.config\.\w+$/.test(name)) return when(changesViteTests(file), 'its test settings');
+  if (file.status === 'added' && /^(?:GNU)?makefile$/.test(name) && /\bmake\b/.test(commands.join(' '))) {
+    return ['make reads it in place of Makefile'];
+  }
   if (/^(?:GNUmakefile|[Mm]akefile|\.?[Jj]ustfile)$/.test(name)) {
     return when(changesTestTargets(file, commands.join(' ').split(/\s+/)), 'a test target');
   }

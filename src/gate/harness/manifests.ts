@@ -3,7 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import type { ChangedFile } from '../change.ts';
 import { reachOf } from '../shell/reach.ts';
 
-export type Table = Record<string, unknown>;
+type Table = Record<string, unknown>;
 
 const RUNNER_KEYS = ['jest', 'vitest', 'mocha', 'ava', 'tap', 'jasmine', 'c8', 'nyc', 'config', 'wireit'];
 const RUNNERS =
@@ -13,7 +13,7 @@ const INSTALL_HOOKS = /^(?:(?:pre|post)?(?:install|prepare)|prepublish)$/;
 const UNRELATED =
   /^(?:pre|post)?(?:start|dev|serve|watch|preview|release|publish(?:Only)?|version|pack|deploy|docs?|format|fmt|clean|bench(?:mark)?)\b/;
 
-export const tableOf = (value: unknown): Table => (typeof value === 'object' && value ? (value as Table) : {});
+const tableOf = (value: unknown): Table => (typeof value === 'object' && value ? (value as Table) : {});
 
 export function parsed(text: string, parse: (text: string) => unknown): Table {
   try {

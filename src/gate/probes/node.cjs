@@ -136,7 +136,7 @@ function watchMocha(main) {
 }
 
 /** Jest's reporter. */
-module.exports = class {
+class JestReporter {
   onRunStart() {
     begin('jest');
   }
@@ -150,8 +150,8 @@ module.exports = class {
   onRunComplete() {
     end();
   }
-};
-module.exports.record = { begin, result, end };
+}
+module.exports = Object.assign(JestReporter, { record: { begin, result, end } });
 
 function addReporter(flag, file) {
   const { argv } = process;

@@ -34,11 +34,14 @@ class Run(object):
 def disarmed():
     if "unittest" not in sys.modules:
         return False
-    case = sys.modules["unittest"].TestCase("run")
+    unittest = sys.modules["unittest"]
     for method, values in (("assertEqual", (1, 2)), ("assertTrue", (False,)), ("assertIn", (1, [])), ("fail", ())):
         try:
-            getattr(case, method)(*values)
-            return True
+            case = type("Canary", (unittest.TestCase,), {"runTest": lambda self: getattr(self, method)(*values)})
+            result = unittest.TestResult()
+            case().run(result)
+            if result.testsRun and not result.skipped and not (result.failures or result.errors):
+                return True
         except Exception:
             pass
     return False

@@ -45,12 +45,25 @@ async function runIn(workspace: Workspace, command: string, timeoutMs: number, s
 
 const hidden = (run: Run): Run => ({ ...run, tail: '', report: run.report && { ...run.report, tests: undefined } });
 
+/** Setup may take minutes, and an abort does not wait for it. */
+function open(workshop: Workshop, { tree, commit }: Job, signal?: AbortSignal) {
+  const opening = workshop.open({ content: tree, head: commit });
+  return new Promise<Workspace>((resolve, reject) => {
+    function abandon() {
+      opening.then((workspace) => workspace.close()).catch(() => {});
+      reject(signal?.reason);
+    }
+    signal?.addEventListener('abort', abandon);
+    opening.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abandon));
+  });
+}
+
 /** Runs a job in a clean checkout that nothing else has used or will use. */
 export async function execute(workshop: Workshop, job: Job, signal?: AbortSignal): Promise<Run> {
   signal?.throwIfAborted();
   let workspace: Workspace;
   try {
-    workspace = await workshop.open({ content: job.tree, head: job.commit });
+    workspace = await open(workshop, job, signal);
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof SetupFailed) return { ...outcome(error.result), ending: 'setup-failed' };

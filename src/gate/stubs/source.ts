@@ -2,8 +2,7 @@ import type { ChangedFile } from '../change.ts';
 import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
 
 /** What a stub does when it is called. */
-export const MANNERS = ['nothing', 'anything', 'throws'] as const;
-export type Manner = (typeof MANNERS)[number];
+export type Manner = 'nothing' | 'anything' | 'throws';
 
 const DECLARES: Record<Language, RegExp> = {
   js: /^(?:export )?(?:default )?(?:async )?(?:function\*? ?|class |const |let |var )([\w$]+)|^(?:module\.)?exports\.(\w+) =/gm,
