@@ -15,3 +15,6 @@ export function inForce(history: Entry[]) {
 
 export const fold = (history: Entry[], rules: Rules) =>
   inForce(history).reduce<LedgerRecord | undefined>((record, { event }) => rules.evolve(record, event), undefined);
+
+/** For an event that has an annulment: whether that takes effect. */
+export const isAnnulled = (id: string, history: Entry[]) => !inForce(history).some((entry) => entry.id === id);
