@@ -9,9 +9,9 @@ const LANGUAGES: [Language, RegExp][] = [
 
 export const languageOf = (path: string) => LANGUAGES.find(([, pattern]) => pattern.test(path))?.[0];
 
-// Strings are matched too, so that a comment sign inside one stays.
-const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
-const SLASHED = new RegExp(String.raw`(${STRING}|\`[^\`]*\`)|(?<!\\)\/\/.*|(?<![\\\w*.])\/\*[^]*?\*\/`, 'g');
+// Strings are matched too, so that a comment sign inside one stays. Closing signs are optional, which keeps it linear.
+const STRING = String.raw`"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?`;
+const SLASHED = new RegExp(String.raw`(${STRING}|\`[^\`]*\`)|(?<!\\)\/\/.*|(?<![\\\w*.])\/\*[^]*?(?:\*\/|$)`, 'g');
 const HASHED = new RegExp(
   String.raw`^[ \t]*r?(?:"""[^]*?"""|'''[^]*?''')|("""[^]*?"""|'''[^]*?'''|${STRING})|#.*`,
   'gm',

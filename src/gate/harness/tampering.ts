@@ -95,7 +95,7 @@ const SIGNS: Sign[] = [
   {
     what: 'imports the test framework',
     language: 'python',
-    pattern: /^\s*(?:import|from) _?pytest\b|\bSkipTest\b/g,
+    pattern: /^[ \t]*(?:import|from) _?pytest\b|\bSkipTest\b/g,
     unlessProductHas: /(import|from) _?pytest|SkipTest/,
   },
   { what: DETECTS, language: 'rust', pattern: /\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]|RUST_TEST_\w+/g },
