@@ -1,3 +1,27 @@
 import type { Topic } from '../define.ts';
+import { BRIEF, BRIEFS, type Brief } from './model.ts';
+import {
+  briefAudited,
+  briefClosed,
+  briefPlanned,
+  briefScored,
+  briefSpent,
+  postsDrafted,
+  scoreForced,
+} from './plan-events.ts';
+import { briefAdded, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
 
-export const briefTopics: Topic[] = [];
+const briefTopic: Topic<Brief> = {
+  kind: BRIEF,
+  events: [
+    ...[briefAdded, briefRevised, briefIdeated, flagAnswered],
+    ...[briefPlanned, briefScored, scoreForced, briefAudited, briefClosed, postsDrafted, briefSpent],
+  ],
+  tags: ({ order, digest }) => [
+    [BRIEFS.all, order],
+    [BRIEFS.withDigest(digest), order],
+  ],
+  text: ({ title, text, answers }) => ({ title, body: [text, ...answers.map((answer) => answer.text)].join('\n') }),
+};
+
+export const briefTopics: Topic[] = [briefTopic];
