@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build, transform } from 'esbuild';
+import { build, type Plugin, transform } from 'esbuild';
 import { configSchema } from '../src/host/config/schema.ts';
 import { licenceNotices } from './licence-notices.ts';
 
@@ -20,6 +20,15 @@ function rulesVersion() {
   return files.reduce((crc, file) => crc32(readFileSync(file), crc), 0) >>> 1;
 }
 
+/** `import text from './file?raw'`, as Vitest has it. */
+const rawText: Plugin = {
+  name: 'raw-text',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.(md|cjs|mjs|py|sh)$/ }, ({ path, suffix }) =>
+      suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
+    ),
+};
+
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: { muster: 'src/main.ts' },
@@ -31,7 +40,7 @@ const { outputFiles, metafile } = await build({
   mainFields: ['module', 'main'],
   target: 'node20.19',
   external: ['libsql'],
-  loader: { '.md': 'text' },
+  plugins: [rawText],
   define: { 'process.env.MUSTER_RULES_VERSION': `"${rulesVersion()}"`, 'import.meta.dirname': '__dirname' },
   metafile: true,
   write: false,

@@ -56,10 +56,14 @@ export class Context {
     return result;
   }
 
-  /** Records what Muster itself did or saw. It can never be an owner's act. */
-  async record(decision: Decision) {
+  /** Records what Muster itself did or saw, or passes on the word of an `agent` that it ran. Never an owner's act. */
+  async record(decision: Decision, agent?: string) {
     const { writeAs } = await import('./write.ts');
-    return writeAs(this, { by: 'muster', actor: 'muster', via: this.session.writer.via }, decision);
+    return writeAs(
+      this,
+      { by: agent ? 'agent' : 'muster', actor: agent ?? 'muster', via: this.session.writer.via },
+      decision,
+    );
   }
 
   async config() {

@@ -3,7 +3,7 @@ import type { Writer } from '../ledger/event.ts';
 
 export interface Prompter {
   /** Undefined when input has ended. */
-  ask(question: string, options?: { secret?: boolean }): Promise<string | undefined>;
+  ask(question: string, options?: { secret?: boolean; signal?: AbortSignal | undefined }): Promise<string | undefined>;
 }
 
 /** What a surface knows about one call. */
@@ -36,6 +36,6 @@ export interface Printed {
   exit: number;
 }
 
-export async function confirm(prompter: Prompter, question: string) {
-  return /^y(es)?$/i.test((await prompter.ask(`${question} [y/N] `))?.trim() ?? '');
+export async function confirm(prompter: Prompter, question: string, signal?: AbortSignal) {
+  return /^y(es)?$/i.test((await prompter.ask(`${question} [y/N] `, { signal }))?.trim() ?? '');
 }

@@ -32,7 +32,7 @@ async function attempt(context: Context, writer: Writer, decision: Decision, asO
     if (authority === 'machine')
       return { writer: { ...writer, by: 'muster', actor: 'muster' }, signing: { key: machineKey(session), project } };
     if (owner) return { writer, signing: { key: owner, project } };
-    if (writer.by === 'muster') throw new Error(`Muster may not record ${draft.type} on its own account.`);
+    if (writer !== session.writer) throw new Error(`Muster may not record ${draft.type} on its own account.`);
     // Nobody is sent to fetch the owner for an act that would be refused anyway.
     refuseOnMerits(draft, writer, evidence);
     throw new OwnerKeyWanted();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Release, tryLock } from '../host/lock.ts';
 import { randomId } from '../kernel/ids.ts';
@@ -36,3 +36,21 @@ export function arrive(stateDir: string) {
   if (!presence) throw new Error(`The lock of the new run ${id} is taken.`);
   return presence;
 }
+
+/** What is being done for a unit, as JSON Lines of `{at, kind, text}`, for as long as its run lives. */
+export const activityFile = (stateDir: string, run: string, unit: string) =>
+  join(runDir(stateDir, run), 'activity', `${unit}.jsonl`);
+
+export const stopFile = (stateDir: string, run: string) => join(runDir(stateDir, run), 'stop');
+
+/** A file and not a signal, so that no process that has since taken a dead run's number is ever hit. */
+export const askRunsToStop = (stateDir: string) =>
+  runsIn(stateDir).filter((run) => {
+    try {
+      writeFileSync(stopFile(stateDir, run), '');
+      return true;
+    } catch {
+      // It has just ended.
+      return false;
+    }
+  });

@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createAgent } from '../agents/create.ts';
 import { profileFor } from '../agents/profiles.ts';
@@ -6,9 +8,10 @@ import { type Config, inMs, type Role } from '../host/config/schema.ts';
 import { withLock } from '../host/lock.ts';
 import type { Workshop } from '../host/workspace/types.ts';
 import { openWorkshop } from '../host/workspace/workshop.ts';
+import { Refusal } from '../kernel/refusal.ts';
 import type { Context } from '../project/context.ts';
 import { clearAfterDeadRuns } from './dead-runs.ts';
-import { arrive } from './presence.ts';
+import { arrive, stopFile } from './presence.ts';
 import { chooseProtection, describeProtection } from './protection.ts';
 
 /** Where one command's agents and checks run: one config, frozen at its start, and one kind of protection. */
@@ -17,7 +20,7 @@ export interface Site {
   context: Context;
   config: Config;
   workshop: Workshop;
-  /** Aborts when the caller interrupts. */
+  /** Aborts when the caller interrupts, or anyone gives `muster stop`. */
   signal: AbortSignal;
   /** Probed once, at no cost; refuses with the fix when it is missing or logged out. */
   agentFor(role: Role | 'last_attempt'): Promise<Agent>;
@@ -32,12 +35,21 @@ export async function withSite<Result>(context: Context, work: (site: Site) => P
   const { session, repository, ledger } = context;
   const config = await context.config();
   const protection = await chooseProtection(config, session);
-  const signal = session.interruption();
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const interruption = session.interruption();
+  setMaxListeners(0, signal);
   const oneAtATime = <Value>(step: () => Promise<Value>) => withLock(join(ledger.dir, 'locks', 'runs'), step);
   const presence = await oneAtATime(async () => {
     await clearAfterDeadRuns(context);
     return arrive(ledger.dir);
   });
+
+  const stop = () =>
+    stopping.abort(new Refusal('interrupted', 'Interrupted. What was done so far is kept.', ['muster status']));
+  interruption.addEventListener('abort', stop);
+  if (interruption.aborted) stop();
+  const watch = setInterval(() => existsSync(stopFile(ledger.dir, presence.id)) && stop(), 250);
 
   const agents = new Map<string, Promise<Agent>>();
   function agentFor(role: Role | 'last_attempt') {
@@ -71,8 +83,10 @@ export async function withSite<Result>(context: Context, work: (site: Site) => P
       clearAfterDeadRuns: clear,
     });
   } finally {
+    clearInterval(watch);
+    interruption.removeEventListener('abort', stop);
     await workshop?.close();
-    // The folder goes too unless the run left something for the next one to record.
+    // From here on this run is cleared up like any that has died, so whatever it still holds is freed.
     presence.release();
     await oneAtATime(() => clearAfterDeadRuns(context));
   }

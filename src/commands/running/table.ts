@@ -1,3 +1,17 @@
-import type { Listing } from '../command.ts';
+import { type Listing, listing } from '../command.ts';
 
-export const runningCommands: Listing[] = [];
+export const runningCommands: Listing[] = [
+  listing('run', 'cli', 'Build, prove and deliver units.', () => import('./run.ts')),
+  listing('proof', 'agent', 'Show why a unit counts as done.', () => import('./proof.ts')),
+  listing('approve', 'owner', 'Say yes to proven work, and deliver it.', () => import('./approve.ts')),
+  listing('reject', 'owner', 'Send proven work back, with a reason.', () => import('./reject.ts')),
+  listing('stop', 'agent', 'Stop running work, and keep what it has made.', () => import('./stop.ts')),
+  listing(
+    'work start',
+    'agent',
+    'Claim a unit to do it yourself, and get its briefing.',
+    () => import('../work/start.ts'),
+  ),
+  listing('work done', 'agent', 'Put your committed work on a unit through the gate.', () => import('../work/done.ts')),
+  listing('resume', 'cli', 'Reopen stopped units, and run them.', () => import('./resume.ts')),
+];

@@ -91,6 +91,7 @@ export const landingBegan = defineChange({
   on: UNIT,
   data: v.object({
     base: branch,
+    parent: objectId,
     commit: objectId,
     tip: objectId,
     tree: objectId,
@@ -103,16 +104,16 @@ export const landingBegan = defineChange({
     requireComplete(unit);
     requirePermission(unit, base, view);
   },
-  evolve: (unit, { base, commit, tip, tree, pullRequest }, { stream }) => ({
+  evolve: (unit, { base, parent, commit, tip, tree, pullRequest }, { stream }) => ({
     ...unit,
     held: undefined,
-    landing: { base, commit, tip, tree, pullRequest, stream },
+    landing: { base, parent, commit, tip, tree, pullRequest, stream },
   }),
   says: ({ base, pullRequest }) => (pullRequest ? `opened ${pullRequest}` : `began to deliver it to ${base}`),
 });
 
 function requireLanding(unit: Unit) {
-  if (!unit.landing)
+  if (!unit.landing && !unit.droppedLanding)
     throw new Refusal('not-landing', `${unit.id} is not being delivered.`, [`muster work show ${unit.id}`]);
 }
 
@@ -134,6 +135,7 @@ export const deliveryHeld = defineChange({
     ...unit,
     held: why,
     landing: undefined,
+    droppedLanding: withdrawn ? undefined : (unit.landing ?? unit.droppedLanding),
     approval: withdrawn ? undefined : unit.approval,
   }),
   says: ({ why }) => `did not deliver it: ${oneLine(why)}`,
@@ -159,6 +161,7 @@ export const unitDelivered = defineChange({
   permanent: HAS_HAPPENED,
   prevails: true,
   check(unit, { byHand, commit, proof }) {
+    if (unit.done) requireOpen(unit);
     if (!byHand) requireLanding(unit);
     else requireComplete(unit);
     const same = (a: string[], b: string[] = []) => a.join() === b.join();

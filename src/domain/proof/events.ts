@@ -95,6 +95,7 @@ export const gateRan = defineChange({
     return {
       ...unit,
       work: { parent, commit, judged: true },
+      blockedCommands: undefined,
       proof: passed ? proof : undefined,
       findings: passed ? undefined : findings,
     };
@@ -127,7 +128,9 @@ export const unitProven = defineChange({
 });
 
 export const sentBack = (unit: Unit, findings: Finding[]): Unit =>
-  unit.done ? unit : { ...unit, proof: undefined, provenOrder: undefined, ending: undefined, findings };
+  unit.done
+    ? unit
+    : { ...unit, proof: undefined, provenOrder: undefined, droppedLanding: undefined, ending: undefined, findings };
 
 /** It passed alone, but conflicts with what it must be merged with, or breaks there. */
 export const mergeFailed = defineChange({

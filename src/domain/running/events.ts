@@ -41,20 +41,24 @@ export const attemptEnded = defineChange({
     summary: v.optional(prose),
     /** The agent was not to blame, as with a usage limit, so the attempt is given back. */
     free: v.optional(v.boolean()),
+    /** What it left is for the next attempt, not for the gate. */
+    unfinished: v.optional(v.boolean()),
     resumeAt: v.optional(whole),
+    /** Kept until the gate has seen them, so that a kill in between hides nothing. */
+    blockedCommands: v.optional(v.array(v.string())),
   }),
   authority: 'machine',
   permanent: KEPT_FOR_GOOD,
   check(unit, { claim }) {
     if (unit.openAttempt?.claim !== claim) throw new Refusal('claim-lost', `${unit.id} has no such attempt under way.`);
   },
-  evolve: (unit, { work, free, resumeAt }) => ({
+  evolve: (unit, { work, free, unfinished, resumeAt, blockedCommands }) => ({
     ...unit,
     attempts: Math.max(0, unit.attempts - (free ? 1 : 0)),
     openAttempt: undefined,
     resumeAt,
-    // What a free attempt left is unfinished: it is for the next attempt, not for the gate.
-    work: work ? { parent: work.parent, commit: work.commit, judged: !!free } : unit.work,
+    blockedCommands: blockedCommands?.length ? blockedCommands : unit.blockedCommands,
+    work: work ? { parent: work.parent, commit: work.commit, judged: !!unfinished } : unit.work,
   }),
   says: ({ ending, summary }) => `ended the attempt (${ending})${summary ? `: ${oneLine(summary)}` : ''}`,
 });

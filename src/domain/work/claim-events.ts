@@ -3,6 +3,7 @@ import { Refusal } from '../../kernel/refusal.ts';
 import { oneLine } from '../../kernel/text.ts';
 import type { Event } from '../../ledger/event.ts';
 import type { View } from '../../ledger/rules.ts';
+import { planRefusal } from '../briefs/views.ts';
 import { defineChange } from '../define.ts';
 import { branch, name, objectId, prose, whole } from '../fields.ts';
 import { describeWriter, stampOf } from '../kind.ts';
@@ -61,6 +62,8 @@ export const unitClaimed = defineChange({
       throw new Refusal('safety-stop', `${unit.id} broke policy, and only the owner can reopen it.`, [
         `muster resume ${unit.id}`,
       ]);
+    const unplanned = planRefusal(view, unit);
+    if (unplanned) throw unplanned;
     // A run starts a unit on top of the proven units of its lane; someone working by hand does not have those.
     requireNoWait(unit, view, (other) => !!run && !!other.provenOrder && other.brief === unit.brief);
   },
@@ -68,6 +71,7 @@ export const unitClaimed = defineChange({
     ...unit,
     claim: { ...stampOf(event), id: claim, stream: event.stream, from, run, until },
     base: base ?? unit.base,
+    startedFrom: from,
     begun: true,
     ending: undefined,
   }),
@@ -122,6 +126,8 @@ export const closed = (unit: Unit): Unit => ({
   block: undefined,
   claim: undefined,
   landing: undefined,
+  droppedLanding: undefined,
+  held: undefined,
   request: undefined,
   findings: undefined,
   ending: undefined,

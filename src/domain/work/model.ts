@@ -86,6 +86,7 @@ export interface Approval extends Stamp {
 
 export interface Landing {
   base: string;
+  parent: string;
   commit: string;
   /** The head that the base moves to: the tree that passed. */
   tip: string;
@@ -131,6 +132,8 @@ export interface Unit {
   begun?: boolean;
   /** The branch that it is for. */
   base?: string;
+  /** Where work by hand on it began. */
+  startedFrom?: string;
   attempts: number;
   granted: number;
   spend: Spend;
@@ -143,6 +146,7 @@ export interface Unit {
   resumeAt?: number;
   /** The last work saved. Until `judged`, the gate has not seen it under the present terms. */
   work?: Work & { judged: boolean };
+  blockedCommands?: string[];
   /** Why it was last sent back. */
   findings?: Finding[];
   /** What the owner is asked to exempt. */
@@ -156,6 +160,8 @@ export interface Unit {
   /** Why an approved delivery could not be made, such as the owner's edits being in its way. */
   held?: string;
   landing?: Landing;
+  /** Given up as not made. A move that outlived its killed run may have made it even so. */
+  droppedLanding?: Landing;
   /** Without a commit it was finished with no proof. */
   done?: Stamp & {
     base?: string;

@@ -24,6 +24,7 @@ export const underNewTerms = (unit: Unit): Unit =>
         ...unit,
         proof: undefined,
         provenOrder: undefined,
+        droppedLanding: undefined,
         request: undefined,
         work: unit.work && { ...unit.work, judged: false },
         ending: unit.ending?.terminal === 'FailedSafety' ? unit.ending : undefined,

@@ -45,7 +45,7 @@ export function terminalSession(json: boolean): Session {
   };
   if (!json && writer.by === 'person')
     session.prompter = {
-      ask: async (question, options) => (await import('./terminal.ts')).askAtTerminal(question, options?.secret),
+      ask: async (question, options) => (await import('./terminal.ts')).askAtTerminal(question, options),
     };
   return session;
 }

@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { printable } from '../../kernel/text.ts';
+import type { Prompter } from '../../project/session.ts';
 
 // Lines that were typed ahead of their question.
 const typedAhead: string[] = [];
 
-export function askAtTerminal(question: string, secret = false) {
+export function askAtTerminal(question: string, { secret, signal }: Parameters<Prompter['ask']>[1] = {}) {
   const prompt = printable(question);
   if (typedAhead.length > 0 || process.stdin.readableEnded) {
     process.stderr.write(`${prompt}\n`);
@@ -19,6 +20,7 @@ export function askAtTerminal(question: string, secret = false) {
     prompt,
     terminal: secret || undefined,
     historySize: 0,
+    signal,
   });
   return new Promise<string | undefined>((resolve) => {
     lines.on('line', (line) => {

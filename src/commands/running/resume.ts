@@ -1,0 +1,35 @@
+import * as v from 'valibot';
+import { unitResumed } from '../../domain/running/events.ts';
+import { isClosed, UNITS, type Unit } from '../../domain/work/model.ts';
+import { exitOfRun, showRun } from '../../runner/report.ts';
+import { runUnits } from '../../runner/run.ts';
+import { withSite } from '../../site/site.ts';
+import { defineCommand } from '../command.ts';
+import { texts, whole } from '../inputs.ts';
+import { runFlags } from './run.ts';
+import { unitsNamed } from './units-named.ts';
+
+export default defineCommand({
+  input: {
+    ids: texts('Units or briefs. With none, every stopped unit, and the work that waits for them.'),
+    attempts: v.optional(whole('More attempts for each unit; the owner alone can grant them.', 0, 100), 0),
+    ...runFlags,
+  },
+  positionals: ['ids'],
+  quiet: true,
+  run: ({ ids, attempts, parallel, land }, context) =>
+    withSite(context, async (site) => {
+      const state = await context.read();
+      const units =
+        ids.length > 0
+          ? unitsNamed(ids, state)
+          : state.list<Unit>(UNITS.open).filter((unit) => !unit.proposal && unit.ending?.terminal !== 'FailedSafety');
+      const reopened = units.filter(
+        (unit) => !isClosed(unit) && !unit.provenOrder && (unit.ending || (attempts > 0 && ids.length > 0)),
+      );
+      await context.write(reopened.map(({ id }) => unitResumed(id, { attempts })));
+      return runUnits(site, { ids: units.map(({ id }) => id), parallel, land });
+    }),
+  show: showRun,
+  exit: exitOfRun,
+});

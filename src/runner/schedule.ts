@@ -1,0 +1,87 @@
+import { overlaps } from './overlap.ts';
+
+/**
+ * - `waiting`: needs an attempt, or the gate for work that it already has.
+ * - `elsewhere`: another run in this clone has it.
+ * - `finished`: ended for this run without being proven.
+ */
+export type Phase = 'waiting' | 'working' | 'judging' | 'queued' | 'merging' | 'elsewhere' | 'proven' | 'finished';
+
+export interface Slot {
+  id: string;
+  lane: string;
+  phase: Phase;
+  priority: number;
+  order: string;
+  /** The open units that it comes after, whether or not they are in the run. */
+  after: string[];
+  touches: string[];
+  /** It has begun, so it keeps its files between attempts. */
+  held: boolean;
+  /** Its agent's usage limit lifts then. */
+  notBefore?: number;
+}
+
+export interface Effects {
+  start: string[];
+  merge: { lane: string; ids: string[] }[];
+  /** Nothing is under way, and nothing can start now or later. */
+  idle: boolean;
+}
+
+const UNDER_WAY: Phase[] = ['working', 'judging', 'queued', 'merging', 'elsewhere'];
+
+/** For each unit, the length of the longest chain of units that wait for it. */
+function chainLengths(slots: Slot[]) {
+  const lengths = new Map(slots.map(({ id }) => [id, 0]));
+  const waiters = new Map<string, number>();
+  for (const id of slots.flatMap(({ after }) => after)) waiters.set(id, (waiters.get(id) ?? 0) + 1);
+  const byId = new Map(slots.map((slot) => [slot.id, slot]));
+  const settled = slots.filter(({ id }) => !waiters.has(id));
+  for (const { id, after } of settled)
+    for (const earlier of after.flatMap((other) => byId.get(other) ?? [])) {
+      lengths.set(earlier.id, Math.max(lengths.get(earlier.id) ?? 0, (lengths.get(id) ?? 0) + 1));
+      waiters.set(earlier.id, (waiters.get(earlier.id) ?? 0) - 1);
+      if (waiters.get(earlier.id) === 0) settled.push(earlier);
+    }
+  return lengths;
+}
+
+function batches(slots: Slot[]) {
+  const busy = new Set(slots.filter(({ phase }) => phase === 'merging').map(({ lane }) => lane));
+  const queued = slots.filter(({ phase, lane }) => phase === 'queued' && !busy.has(lane));
+  return [...new Set(queued.map(({ lane }) => lane))].map((lane) => ({
+    lane,
+    ids: queued.filter((slot) => slot.lane === lane).map(({ id }) => id),
+  }));
+}
+
+/** What to set going now. The same state always gives the same answer. */
+export function schedule(slots: Slot[], parallel: number, now: number): Effects {
+  const inPhase = (...phases: Phase[]) => slots.filter(({ phase }) => phases.includes(phase));
+  const provenIn = new Map(inPhase('proven').map(({ id, lane }) => [id, lane]));
+  const chains = chainLengths(slots);
+  const ready = inPhase('waiting')
+    .filter(({ after, lane }) => after.every((id) => provenIn.get(id) === lane))
+    .sort(
+      (a, b) =>
+        Number(b.held) - Number(a.held) ||
+        a.priority - b.priority ||
+        (chains.get(b.id) ?? 0) - (chains.get(a.id) ?? 0) ||
+        (a.order < b.order ? -1 : 1),
+    );
+
+  // An agent's place is free again while its work is judged, but the gate's backlog is bounded too.
+  const room = Math.min(parallel - inPhase('working').length, 2 * parallel - 1 - inPhase('working', 'judging').length);
+  const occupying = inPhase(...UNDER_WAY);
+  const underWay = occupying.length > 0;
+  const start: string[] = [];
+  for (const slot of ready) {
+    if (start.length >= room) break;
+    if (occupying.some((other) => overlaps(slot.touches, other.touches))) continue;
+    const paused = (slot.notBefore ?? 0) > now;
+    if (!paused) start.push(slot.id);
+    if (!paused || slot.held) occupying.push(slot);
+  }
+  return { start, merge: batches(slots), idle: !underWay && ready.length === 0 };
+}

@@ -1,0 +1,193 @@
+import { find } from '../domain/kind.ts';
+import { attemptEnded, attemptStarted, runEnded } from '../domain/running/events.ts';
+import { labelOf } from '../domain/work/coverage.ts';
+import { criterionCovered } from '../domain/work/criteria-events.ts';
+import { unitBlocked } from '../domain/work/events.ts';
+import { isClosed, UNIT, type Unit, type Work } from '../domain/work/model.ts';
+import { blockedCommands } from '../gate/shell/blocked.ts';
+import { applyChange } from '../host/git/trees.ts';
+import { maskCredentials } from '../kernel/credentials.ts';
+import { clip, oneLine } from '../kernel/text.ts';
+import type { Draft } from '../ledger/event.ts';
+import { openBridge } from '../site/bridge.ts';
+import { saveWork } from '../site/saved-work.ts';
+import { AgentFailure } from './agent-failure.ts';
+import { type Attempted, attempt } from './attempt.ts';
+import { briefingOf } from './briefing.ts';
+import { attemptsLeft } from './budget.ts';
+import { ending, endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
+import { gateUnitOf } from './gate-terms.ts';
+import { forReviewer, type Judgement, judge, recordOf } from './judgement.ts';
+import { tipOfLane } from './merging/lane.ts';
+import type { Works } from './works.ts';
+
+/** A claimed unit's next step, from its lane's tip to a verdict. */
+export interface Turn {
+  works: Works;
+  id: string;
+  claim: string;
+  base: string;
+  signal: AbortSignal;
+  /** The agent has finished, so its place is free. */
+  onJudging(): void;
+}
+
+const current = async ({ works, id }: Turn) => find(await works.context.read(), UNIT, id);
+
+export const roleFor = (unit: Unit, { config }: Pick<Works, 'config'>) =>
+  unit.attempts > 0 && attemptsLeft(unit, config) === 1 ? 'last_attempt' : 'worker';
+
+/** Work saved on another machine is not here to build on. */
+const savedWork = async ({ work }: Unit, { isHere }: Works) => (work && (await isHere(work.commit)) ? work : undefined);
+
+async function judgeAndRecord(turn: Turn, work: Work, plea?: string) {
+  const { works, id, claim, signal } = turn;
+  turn.onJudging();
+  const unit = await current(turn);
+  const judgement = await judge(works, unit, work, unit.blockedCommands ?? [], signal);
+  const stop = endingAfterGate(judgement.findings, plea);
+  await works.context.record((state) => [
+    recordOf(works, unit, work, judgement, state),
+    ...(stop ? [runEnded(id, { claim, ...stop })] : []),
+  ]);
+  const [first] = judgement.findings;
+  works.progress.tell(unit, first ? `refused. ${oneLine(first.message, 200)}` : 'passed the gate');
+}
+
+/** A worker's word that it cannot go on. */
+function stopAskedBy({ answer, ending: how }: Attempted, summary: string): Stop | undefined {
+  if (how !== 'finished') return undefined;
+  if (answer?.status === 'blocked') return ending('FailedBlocked', 'worker-blocked', summary);
+  return answer?.status === 'criterion-wrong' ? ending('FailedSpecGap', 'criterion-disputed', summary) : undefined;
+}
+
+/** The program or its service failed, not the worker. A script that fails is the worker. */
+const isSetback = ({ ending: how, spend }: Attempted, scripted: boolean) =>
+  how === 'rate-limited' ||
+  how === 'auth-failed' ||
+  how === 'aborted' ||
+  (how === 'failed' && !scripted && spend.tokens === 0);
+
+function claimsOf({ answer }: Attempted, unit: Unit): Draft[] {
+  return forReviewer(unit).flatMap((criterion) => {
+    const how = answer?.covered?.find((entry) => entry.criterion === labelOf(unit, criterion))?.how.trim();
+    return how && !criterion.cover
+      ? [criterionCovered(unit.id, { criterion: criterion.id, why: clip(maskCredentials(how), 4000) })]
+      : [];
+  });
+}
+
+async function work(turn: Turn, unit: Unit, parent: string) {
+  const { works, id, claim, signal } = turn;
+  const { context, config, progress } = works;
+  const agent = await works.agentFor(roleFor(unit, works));
+  const { name } = agent.profile;
+  const actor = `${name}:${id}`;
+  const assignment = {
+    unit: id,
+    parent,
+    briefing: briefingOf(unit, await context.read()),
+    earlier: await savedWork(unit, works),
+  };
+  const result = await works.purse.pay({ unit: id, role: 'worker', agent: name }, async (funds) => {
+    signal.throwIfAborted();
+    await context.record([attemptStarted(id, { claim, agent: name, parent })]);
+    progress.tell(unit, `attempt ${unit.attempts + 1} of ${config.attempts + unit.granted}, with ${name}`);
+    return attempt(assignment, {
+      agent,
+      workshop: works.workshop,
+      task: { ...funds, signal, onActivity: ({ kind, text }) => progress.doing(id, text, kind) },
+      connect: (workspace) => openBridge(context, workspace, actor, 'worker'),
+    });
+  });
+
+  const summary = clip(maskCredentials(result.answer?.summary || result.text).trim(), 4000) || 'It gave no reason.';
+  const blocked = blockedCommands(result.commands, config.policy.blocked_commands).map((command) =>
+    clip(maskCredentials(command), 2000),
+  );
+  const scripted = typeof agent.profile.agent === 'object' && 'command' in agent.profile.agent;
+  const setback = blocked.length === 0 && isSetback(result, scripted);
+  const stop = blocked.length === 0 ? stopAskedBy(result, summary) : undefined;
+  const hook = blocked.length === 0 ? result.hook : undefined;
+  const resumeAt = result.ending === 'rate-limited' ? works.pauses.pause(name, result.resumeAt) : undefined;
+  if (!setback) works.pauses.worked(name);
+
+  await context.record((state) => {
+    const now = find(state, UNIT, id);
+    if (now.openAttempt?.claim !== claim) return [];
+    const unfinished = setback || !!stop;
+    const free = unfinished || result.ending === 'over-budget';
+    const ended = attemptEnded(id, {
+      claim,
+      ending: result.ending,
+      work: result.work,
+      summary,
+      free,
+      unfinished,
+      resumeAt,
+      blockedCommands: blocked,
+    });
+    if (now.claim?.id !== claim || now.block || isClosed(now)) return [ended];
+    if (stop?.terminal === 'FailedBlocked')
+      return [ended, unitBlocked(id, { on: 'decision', why: summary }), runEnded(id, { claim, ...stop })];
+    if (stop) return [ended, runEnded(id, { claim, ...stop })];
+    if (!hook) return [ended];
+    const refusal: Judgement = {
+      findings: [hook],
+      receipts: [],
+      notes: [],
+      exemptions: [],
+      sweeping: false,
+      reviewed: [],
+    };
+    const hung = endingAfterGate([hook]);
+    return [
+      ended,
+      recordOf(works, now, result.work, refusal, state),
+      ...(hung ? [runEnded(id, { claim, ...hung })] : []),
+    ];
+  });
+  await result.discard();
+
+  if (setback) throw new AgentFailure('worker', name, { ...result, resumeAt });
+  if (result.ending !== 'finished')
+    progress.tell(
+      unit,
+      `the agent ended as ${result.ending}${result.ending === 'failed' ? ` (${oneLine(summary, 200)})` : ''}; what it left is judged`,
+    );
+  if (hook) progress.tell(unit, `refused. ${hook.message}`);
+  if (stop || hook) return;
+  if (result.changed && result.answer?.covered)
+    await context.record((state) => claimsOf(result, find(state, UNIT, id)), actor);
+  await judgeAndRecord(turn, result.work, result.answer?.status === 'needs-exemption' ? summary : undefined);
+}
+
+/** Saved work, moved onto `parent`. Undefined when it no longer applies there, and so needs a worker. */
+async function rebased(works: Works, unit: Unit, parent: string) {
+  const saved = await savedWork(unit, works);
+  if (!saved || saved.parent === parent) return saved;
+  const { tree, conflicts } = await applyChange(works.repository, {
+    onto: parent,
+    base: saved.parent,
+    commit: saved.commit,
+  });
+  return conflicts.length === 0 || unit.blockedCommands?.length
+    ? saveWork(works.repository, unit.id, parent, tree)
+    : undefined;
+}
+
+/** Returns why the unit's run is over, if it is and that is not yet recorded. */
+export async function takeTurn(turn: Turn): Promise<Stop | undefined> {
+  const { works } = turn;
+  const unit = await current(turn);
+  // Refuses before any spend if a holdout is missing.
+  gateUnitOf(unit, works.context);
+  const parent = await tipOfLane(works, { brief: unit.brief, base: turn.base });
+  const unjudged = unit.work && (!unit.work.judged || unit.proof) ? await rebased(works, unit, parent) : undefined;
+  if (unjudged) {
+    works.progress.tell(unit, 'judging its saved work');
+    await judgeAndRecord(turn, unjudged);
+  } else if (attemptsLeft(unit, works.config) > 0) await work(turn, unit, parent);
+  else return outOfAttempts(unit);
+  return undefined;
+}
