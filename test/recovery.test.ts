@@ -101,7 +101,7 @@ test('a killed attempt keeps its work, counts against the cap, and leaves no pro
   expect([project.calls().length, isRunning(project.shared), leftovers(project)]).toEqual([2, false, []]);
 });
 
-test.each(['interrupt', 'stop'])('an %s keeps the work and costs no attempt', async (how) => {
+test.each(['interrupt', 'stop'])('on %s it keeps the work and costs no attempt', async (how) => {
   const project = await shellProject(
     'worker:one) if [ -f HALF ]; then honest; else touch HALF "$SHARED/began"; sleep 600; fi;;',
     { attempts: 1, parallel: 1 },
@@ -136,7 +136,7 @@ test('a usage limit pauses the agent until it lifts, and costs no attempt', asyn
   const project = await shellProject('', { agent: 'claude', attempts: 1 });
   // Stands in for Claude Code, since a scripted model cannot make the real one report a subscription's limit.
   const claude = `#!/bin/sh
-case "$*" in *status*) echo '{"loggedIn":true,"authMethod":"api_key"}'; exit;; *--version*) echo 2.1.0; exit;; esac
+case $1 in auth) echo '{"loggedIn":true,"authMethod":"api_key"}'; exit;; --version) echo 2.1.0; exit;; esac
 cat > /dev/null
 if mkdir ${project.shared}/limited 2> /dev/null; then
   lifts=$(( $(date +%s) + 2 )); echo $lifts > ${project.shared}/lifts

@@ -14,6 +14,7 @@ function shapeOf(given: string) {
 }
 
 function mayMeet(one: string, other: string) {
+  if (one === other) return true;
   const [a, b] = [shapeOf(one), shapeOf(other)];
   if (!a.root.startsWith(b.root) && !b.root.startsWith(a.root)) return false;
   if (a.isGlob && b.isGlob) return !a.extension || !b.extension || a.extension === b.extension;

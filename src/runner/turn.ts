@@ -109,7 +109,7 @@ async function work(turn: Turn, unit: Unit, parent: string) {
   const setback = blocked.length === 0 && isSetback(result, scripted);
   const stop = blocked.length === 0 ? stopAskedBy(result, summary) : undefined;
   const hook = blocked.length === 0 ? result.hook : undefined;
-  const resumeAt = result.ending === 'rate-limited' ? works.pauses.pause(name, result.resumeAt) : undefined;
+  const resumeAt = result.resumeAt && Math.ceil(result.resumeAt);
   if (!setback) works.pauses.worked(name);
 
   await context.record((state) => {
@@ -149,7 +149,7 @@ async function work(turn: Turn, unit: Unit, parent: string) {
   });
   await result.discard();
 
-  if (setback) throw new AgentFailure('worker', name, { ...result, resumeAt });
+  if (setback) throw new AgentFailure('worker', name, result);
   if (result.ending !== 'finished')
     progress.tell(
       unit,
