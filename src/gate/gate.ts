@@ -1,3 +1,4 @@
+import { judgePolicy } from './policy.ts';
 import { setMaxListeners } from 'node:events';
 import type { Finding } from '../domain/proof/finding.ts';
 import { RECEIPT_STEPS } from '../domain/proof/receipt.ts';
@@ -52,6 +53,12 @@ export function createGate(workshop: Workshop, options: GateOptions = {}): Gate 
     async baseline(commit) {
       const sitting = openSitting(workshop, executor, options);
       return verdictOf(sitting, await judgeBaseline(sitting, await placeOf(commit)));
+    },
+
+    async screen(candidate, agentCommands) {
+      const change = await readChange(repository, candidate.base, candidate.commit);
+      const findings = await judgePolicy(openSitting(workshop, executor, options), candidate, change, agentCommands);
+      return findings.filter(({ remedy }) => remedy === 'safety');
     },
 
     async judge(candidate, agentCommands) {

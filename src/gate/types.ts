@@ -41,6 +41,8 @@ export interface UnitVerdict extends Verdict {
 export interface Gate {
   /** Runs setup and the suite on a commit. A finding means that nothing can be proved there; a red suite is a note. */
   baseline(commit: string): Promise<Verdict>;
+  /** Breaches of policy alone, for work that its author says is unfinished. Nothing is run. */
+  screen(candidate: Candidate, agentCommands: string[]): Promise<Finding[]>;
   /** Every step but review. `agentCommands` are the shell commands that the worker's program reported. */
   judge(candidate: Candidate, agentCommands: string[]): Promise<UnitVerdict>;
   /**

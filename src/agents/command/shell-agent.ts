@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { homeOf } from '../../host/workspace/places.ts';
 import type { ProcessSpec } from '../../host/process/types.ts';
 import type { Workspace } from '../../host/workspace/types.ts';
 import { Call } from '../call.ts';
@@ -32,9 +34,11 @@ export function shellAgent(profile: Profile, command: string, owner: Owner, driv
     return inPrivateHome(workspace.temp, async (home) => {
       const footing = await footingOf(command, owner, home);
       const env = { ...ownVariables(owner), ...footing?.env };
+      const own = owner.config.agent_state.map((path) => resolve(homeOf(owner.env), path.replace(/^~(\/|$)/, './')));
+      const access = { ...footing?.access, writable: [...(footing?.access?.writable ?? []), ...own] };
       return whileRenewing(
         footing?.renewal,
-        drive(call, workspace, { argv: ['/bin/sh', '-c', command], env, access: footing?.access }),
+        drive(call, workspace, { argv: ['/bin/sh', '-c', command], env, access }),
       );
     }).catch((error) => call.neverStarted(error));
   }

@@ -25,6 +25,8 @@ export interface ProcessResult {
   /** SHA-256 of all the output. */
   outputDigest: string;
   durationMs: number;
+  /** The sandbox could not start, so the result says nothing about the program. */
+  neverStarted?: true;
 }
 
 export interface RunningProcess {

@@ -22,10 +22,10 @@ export function startConfined(
     const result = await current.result;
     if (!confined.launcher || result.exitCode !== 1 || !COULD_NOT_MOUNT.test(result.tail)) return result;
     // A caller that holds the streams cannot be handed new ones.
-    if (stopped || spec.input === 'open' || triesLeft === 0) return result;
+    if (stopped || spec.input === 'open' || triesLeft === 0) return { ...result, neverStarted: true };
     const before = confined.argv.join('\0');
     confined = plan();
-    if (confined.argv.join('\0') === before) return result;
+    if (confined.argv.join('\0') === before) return { ...result, neverStarted: true };
     current = start();
     return outcome(triesLeft - 1);
   }
