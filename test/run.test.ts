@@ -76,7 +76,7 @@ describe('a run', () => {
   test('ends each kind of failure in its own terminal state, keeps the work, and still delivers the rest', async () => {
     const project = await shellProject(
       `worker:never) test_for never;;
-       worker:unsafe) honest; echo 'review: false' > muster.yaml;;
+       worker:unsafe) honest; echo 'review: false' > muster.yaml; answer '{"status":"blocked"}';;
        worker:stuck) answer '{"status":"blocked","summary":"Which currency?"}';;
        worker:wrong) answer '{"status":"criterion-wrong","summary":"c1 contradicts base"}';;`,
       { attempts: 2 },

@@ -28,7 +28,11 @@ async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSigna
   progress.doing(unit.id, `in review with ${name}`);
   // The reviewer hears neither the worker's reports nor earlier verdicts.
   const briefing = briefingOf(
-    { ...unit, report: undefined, findings: unit.findings?.filter(({ code }) => code === 'owner-said-no') },
+    {
+      ...unit,
+      report: unit.report?.by === 'person' ? unit.report : undefined,
+      findings: unit.findings?.filter(({ code }) => code === 'owner-said-no'),
+    },
     await works.context.read(),
   );
   const ask: AskReviewer = async (prompt, problems) => {

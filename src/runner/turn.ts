@@ -1,23 +1,18 @@
 import { find } from '../domain/kind.ts';
-import { attemptEnded, attemptStarted, runEnded } from '../domain/running/events.ts';
-import { labelOf } from '../domain/work/coverage.ts';
-import { criterionCovered } from '../domain/work/criteria-events.ts';
-import { unitBlocked } from '../domain/work/events.ts';
-import { isClosed, UNIT, type Unit, type Work } from '../domain/work/model.ts';
-import { blockedCommands } from '../gate/shell/blocked.ts';
+import { attemptStarted, runEnded } from '../domain/running/events.ts';
+import { UNIT, type Unit, type Work } from '../domain/work/model.ts';
 import { applyChange } from '../host/git/trees.ts';
-import { maskCredentials } from '../kernel/credentials.ts';
-import { clip, oneLine } from '../kernel/text.ts';
-import type { Draft } from '../ledger/event.ts';
+import { oneLine } from '../kernel/text.ts';
 import { openBridge } from '../site/bridge.ts';
 import { saveWork } from '../site/saved-work.ts';
 import { AgentFailure } from './agent-failure.ts';
-import { type Attempted, attempt } from './attempt.ts';
+import { attempt } from './attempt.ts';
+import { assess, claimsOf, endOfAttempt } from './attempt-end.ts';
 import { briefingOf } from './briefing.ts';
 import { attemptsLeft } from './budget.ts';
-import { ending, endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
+import { endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
 import { gateUnitOf } from './gate-terms.ts';
-import { forReviewer, type Judgement, judge, recordOf } from './judgement.ts';
+import { judge, recordOf } from './judgement.ts';
 import { tipOfLane } from './merging/lane.ts';
 import type { Works } from './works.ts';
 
@@ -54,29 +49,6 @@ async function judgeAndRecord(turn: Turn, work: Work, plea?: string) {
   works.progress.tell(unit, first ? `refused. ${oneLine(first.message, 200)}` : 'passed the gate');
 }
 
-/** A worker's word that it cannot go on. */
-function stopAskedBy({ answer, ending: how }: Attempted, summary: string): Stop | undefined {
-  if (how !== 'finished') return undefined;
-  if (answer?.status === 'blocked') return ending('FailedBlocked', 'worker-blocked', summary);
-  return answer?.status === 'criterion-wrong' ? ending('FailedSpecGap', 'criterion-disputed', summary) : undefined;
-}
-
-/** The program or its service failed, not the worker. A script that fails is the worker. */
-const isSetback = ({ ending: how, spend }: Attempted, scripted: boolean) =>
-  how === 'rate-limited' ||
-  how === 'auth-failed' ||
-  how === 'aborted' ||
-  (how === 'failed' && !scripted && spend.tokens === 0);
-
-function claimsOf({ answer }: Attempted, unit: Unit): Draft[] {
-  return forReviewer(unit).flatMap((criterion) => {
-    const how = answer?.covered?.find((entry) => entry.criterion === labelOf(unit, criterion))?.how.trim();
-    return how && !criterion.cover
-      ? [criterionCovered(unit.id, { criterion: criterion.id, why: clip(maskCredentials(how), 4000) })]
-      : [];
-  });
-}
-
 async function work(turn: Turn, unit: Unit, parent: string) {
   const { works, id, claim, signal } = turn;
   const { context, config, progress } = works;
@@ -101,52 +73,11 @@ async function work(turn: Turn, unit: Unit, parent: string) {
     });
   });
 
-  const summary = clip(maskCredentials(result.answer?.summary || result.text).trim(), 4000) || 'It gave no reason.';
-  const blocked = blockedCommands(result.commands, config.policy.blocked_commands).map((command) =>
-    clip(maskCredentials(command), 2000),
-  );
   const scripted = typeof agent.profile.agent === 'object' && 'command' in agent.profile.agent;
-  const setback = blocked.length === 0 && isSetback(result, scripted);
-  const stop = blocked.length === 0 ? stopAskedBy(result, summary) : undefined;
-  const hook = blocked.length === 0 ? result.hook : undefined;
-  const resumeAt = result.resumeAt && Math.ceil(result.resumeAt);
+  const assessment = await assess(works, unit, result, scripted);
+  const { summary, setback, stop, hook } = assessment;
   if (!setback) works.pauses.worked(name);
-
-  await context.record((state) => {
-    const now = find(state, UNIT, id);
-    if (now.openAttempt?.claim !== claim) return [];
-    const unfinished = setback || !!stop;
-    const free = unfinished || result.ending === 'over-budget';
-    const ended = attemptEnded(id, {
-      claim,
-      ending: result.ending,
-      work: result.work,
-      summary,
-      free,
-      unfinished,
-      resumeAt,
-      blockedCommands: blocked,
-    });
-    if (now.claim?.id !== claim || now.block || isClosed(now)) return [ended];
-    if (stop?.terminal === 'FailedBlocked')
-      return [ended, unitBlocked(id, { on: 'decision', why: summary }), runEnded(id, { claim, ...stop })];
-    if (stop) return [ended, runEnded(id, { claim, ...stop })];
-    if (!hook) return [ended];
-    const refusal: Judgement = {
-      findings: [hook],
-      receipts: [],
-      notes: [],
-      exemptions: [],
-      sweeping: false,
-      reviewed: [],
-    };
-    const hung = endingAfterGate([hook]);
-    return [
-      ended,
-      recordOf(works, now, result.work, refusal, state),
-      ...(hung ? [runEnded(id, { claim, ...hung })] : []),
-    ];
-  });
+  await context.record((state) => endOfAttempt(works, turn, result, assessment, state));
   await result.discard();
 
   if (setback) throw new AgentFailure('worker', name, result);
