@@ -80,7 +80,11 @@ export class Builder {
           break;
         }
         for (const unit of units) if (start.includes(unit.id)) this.#start(unit);
-        for (const { ids } of merge) this.#merge(units.filter(({ id }) => ids.includes(id)));
+        for (const { ids, last } of merge)
+          this.#merge(
+            units.filter(({ id }) => ids.includes(id)),
+            last,
+          );
         const proven = units.filter(({ provenOrder }) => provenOrder).length;
         progress.draw([...this.#tasks.keys()], `${proven} of ${units.length} proven; ${describeSpend(purse.spent())}`);
         if (Date.now() - looked > LOOK_FOR_DEAD_RUNS_MS && slots.some(({ phase }) => phase === 'elsewhere')) {
@@ -219,10 +223,10 @@ export class Builder {
     });
   }
 
-  #merge(units: Unit[]) {
+  #merge(units: Unit[], last: boolean) {
     const ids = units.map(({ id }) => id);
     const task: Task = { phase: 'merging', claim: undefined, controller: new AbortController() };
-    if (units[0]) this.#track(ids, task, mergeBatch.bind(null, this.#works, this.#laneOf(units[0]), ids));
+    if (units[0]) this.#track(ids, task, mergeBatch.bind(null, this.#works, this.#laneOf(units[0]), ids, last));
   }
 
   async #afterError(id: string, error: unknown, task: Task) {

@@ -24,7 +24,8 @@ export interface Slot {
 
 export interface Effects {
   start: string[];
-  merge: { lane: string; ids: string[] }[];
+  /** `last`: nothing else is on its way into that lane. */
+  merge: { lane: string; ids: string[]; last: boolean }[];
   /** Nothing is under way, and nothing can start now or later. */
   idle: boolean;
 }
@@ -48,12 +49,14 @@ function chainLengths(slots: Slot[]) {
 }
 
 function batches(slots: Slot[]) {
-  const busy = new Set(slots.filter(({ phase }) => phase === 'merging').map(({ lane }) => lane));
-  const queued = slots.filter(({ phase, lane }) => phase === 'queued' && !busy.has(lane));
-  return [...new Set(queued.map(({ lane }) => lane))].map((lane) => ({
-    lane,
-    ids: queued.filter((slot) => slot.lane === lane).map(({ id }) => id),
-  }));
+  const lanes = new Set(slots.filter(({ phase }) => phase === 'queued').map(({ lane }) => lane));
+  return [...lanes].flatMap((lane) => {
+    const inPhase = (...phases: Phase[]) => slots.filter((slot) => slot.lane === lane && phases.includes(slot.phase));
+    const last = inPhase('waiting', 'working', 'elsewhere').length === 0;
+    // With no work left to start on the result, one batch for all is done sooner than two in a row.
+    if (inPhase('merging').length > 0 || (last && inPhase('judging').length > 0)) return [];
+    return { lane, ids: inPhase('queued').map(({ id }) => id), last };
+  });
 }
 
 /** What to set going now. The same state always gives the same answer. */
@@ -72,7 +75,8 @@ export function schedule(slots: Slot[], parallel: number, now: number): Effects 
     );
 
   // An agent's place is free again while its work is judged, but the gate's backlog is bounded too.
-  const room = Math.min(parallel - inPhase('working').length, 2 * parallel - 1 - inPhase('working', 'judging').length);
+  const most = parallel === 1 ? 1 : 2 * parallel;
+  const room = Math.min(parallel - inPhase('working').length, most - inPhase('working', 'judging').length);
   const occupying = inPhase(...UNDER_WAY);
   const underWay = occupying.length > 0;
   const start: string[] = [];

@@ -9,9 +9,9 @@ import { settle } from './settle.ts';
 
 /**
  * Merges a batch of units that have passed the gate into their lane, with one run of the suite for all. The commands
- * of earlier members are left for the proof before delivery, so a batch costs the same however long the lane is.
+ * of earlier members are left for the `last` batch, so a batch costs the same however long the lane is.
  */
-export const mergeBatch = (works: Works, lane: Lane, ids: string[]) =>
+export const mergeBatch = (works: Works, lane: Lane, ids: string[], last = false) =>
   inLane(works, lane, async () => {
     const { context, progress } = works;
     const base = await headOfBase(works, lane.base);
@@ -21,12 +21,8 @@ export const mergeBatch = (works: Works, lane: Lane, ids: string[]) =>
       .filter(({ claim, provenOrder }) => claim && !provenOrder);
     const batch = membersOf(waiting, state);
     for (const { unit } of batch) progress.doing(unit.id, 'in the merge queue');
-    const { steps, tip, verdict, left } = await settle(
-      works,
-      base,
-      [...membersOf(provenIn(lane, state), state), ...batch],
-      batch,
-    );
+    const members = [...membersOf(provenIn(lane, state), state), ...batch];
+    const { steps, tip, verdict, left } = await settle(works, base, members, last ? members : batch);
     const absent = left.find((out) => 'absent' in out && ids.includes(out.unit.id));
     if (absent)
       throw new Refusal('commit-missing', `The work on ${absent.unit.id} is not in this clone.`, ['git fetch --all']);
