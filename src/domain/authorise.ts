@@ -18,7 +18,9 @@ function authorityToUndo({ data }: Draft, evidence: Evidence): Authority {
     throw new Refusal('permanent', `${data.event} cannot be undone. ${permanent}`, ['muster log']);
   const record = find(evidence, definition.on, target.subject);
   if (isOwner(projectOf(evidence), target.sig?.key) || definition.undoNeedsOwner?.(record, target.data)) return 'owner';
-  return typeof definition.authority === 'string' ? definition.authority : 'anyone';
+  if (typeof definition.authority === 'string') return definition.authority;
+  // The state that decided its authority is gone, and its signer may have been replaced since: its signature tells.
+  return target.sig ? (target.by === 'muster' ? 'machine' : 'owner') : 'anyone';
 }
 
 /** Whose act a draft is. Throws a Refusal for one that is nobody's. */

@@ -1,43 +1,39 @@
 import * as v from 'valibot';
 import { credentialIn } from '../kernel/credentials.ts';
 import { Refusal } from '../kernel/refusal.ts';
-import { type Draft, type Event, FORMAT, UNDO, type Writer } from '../ledger/event.ts';
+import { type Draft, type Event, FORMAT, needsLaterFormat, UNDO, type Writer } from '../ledger/event.ts';
 import type { Evidence, LedgerRecord, Rules } from '../ledger/rules.ts';
 import { authorise } from './authorise.ts';
 import { describeIssue } from './fields.ts';
 import { find, prefixOf } from './kind.ts';
 import { ownerFounded, projectStarted } from './project/events.ts';
+import { PROJECT } from './project/model.ts';
 import { definitionOf, topicOf } from './topics.ts';
 
 const ID = /^[a-z]+-[\w-]{1,64}$/;
-const PINNED: Record<string, [name: string, field: string]> = {
-  [projectStarted.definition.type]: ['project', 'identity'],
-  [ownerFounded.definition.type]: ['owner', 'key'],
-};
 
 function credentialAmong(value: unknown): string | undefined {
   if (typeof value === 'string') return credentialIn(value);
   if (typeof value !== 'object' || value === null) return undefined;
-  for (const member of Object.values(value)) {
-    const found = credentialAmong(member);
+  for (const [key, member] of Object.entries(value)) {
+    const found = credentialIn(key) ?? credentialAmong(member);
     if (found) return found;
   }
   return undefined;
 }
 
-/** Its meaning may be beyond this version, so it does one thing here: it stops its subject from being completed. */
-const isFromLaterFormat = (event: Event) => (event.needs ?? 0) > FORMAT;
+const undoData = v.object({ event: v.string() });
 
 /** Throws unless the draft is well formed, whatever the state. */
 export function checkShape({ type, data }: Draft) {
-  const schema = definitionOf(type)?.data;
+  const schema = type === UNDO ? undoData : definitionOf(type)?.data;
   const issue = schema && v.safeParse(schema, data, { abortEarly: true }).issues?.[0];
   if (issue) throw new Refusal('invalid', `${describeIssue(issue)}.`);
 }
 
 /** Throws what the state has against the event, whoever signs it. */
 function checkRules(event: Event, view: Evidence) {
-  const credential = credentialAmong(event.data);
+  const credential = credentialAmong(event.data) ?? credentialIn(event.actor);
   if (credential)
     throw new Refusal(
       'credential',
@@ -45,6 +41,8 @@ function checkRules(event: Event, view: Evidence) {
     );
   const definition = definitionOf(event.type);
   if (!definition) return;
+  if (definition.on.prefix === PROJECT.prefix && event.subject !== PROJECT.prefix)
+    throw new Refusal('not-found', `There is no project ${event.subject}.`);
   if (!('create' in definition)) {
     definition.check?.(find(view, definition.on, event.subject), event.data, { view, event });
     return;
@@ -61,7 +59,7 @@ export function refuseOnMerits(draft: Draft, writer: Writer, evidence: Evidence)
 }
 
 function evolve(record: LedgerRecord | undefined, event: Event) {
-  if (isFromLaterFormat(event)) return record && { ...record, needsFormat: event.needs };
+  if (needsLaterFormat(event)) return record && { ...record, needsFormat: event.needs };
   const definition = definitionOf(event.type);
   if (!definition) return record;
   if ('create' in definition) return definition.create(event.data, event);
@@ -70,10 +68,8 @@ function evolve(record: LedgerRecord | undefined, event: Event) {
 }
 
 export const rules: Rules = {
-  knows: (event) =>
-    isFromLaterFormat(event) || (event.v <= FORMAT && (event.type === UNDO || !!definitionOf(event.type))),
+  knows: (event) => event.v <= FORMAT && (event.type === UNDO || !!definitionOf(event.type)),
   judge(event, evidence, signer) {
-    if (isFromLaterFormat(event)) return undefined;
     try {
       checkShape(event);
       authorise(event, evidence, signer);
@@ -90,8 +86,10 @@ export const rules: Rules = {
     return !!definition && 'prevails' in definition && !!definition.prevails;
   },
   pin(event) {
-    const pinned = Object.hasOwn(PINNED, event.type) && !isFromLaterFormat(event) && PINNED[event.type];
-    return pinned ? [pinned[0], String(event.data[pinned[1]])] : undefined;
+    // The whole event, since anyone could repeat the project's identity with another base branch.
+    if (event.type === projectStarted.definition.type) return ['project', event.hash];
+    const { key } = event.data;
+    return event.type === ownerFounded.definition.type && typeof key === 'string' ? ['owner', key] : undefined;
   },
   tags: (record, view) => topicOf(record.id)?.tags?.(record, view) ?? [],
   affected: (before, after) => topicOf((before ?? after)?.id ?? '')?.affected?.(before, after) ?? [],
@@ -100,7 +98,7 @@ export const rules: Rules = {
 
 /** One line on what an event did. */
 export function describeEvent(event: Event) {
-  if (event.type === UNDO) return `undid ${event.data.event}`;
+  if (event.type === UNDO && v.is(undoData, event.data)) return `undid ${event.data.event}`;
   const definition = definitionOf(event.type);
   return definition && v.is(definition.data, event.data) ? definition.says(event.data) : event.type;
 }

@@ -1,4 +1,5 @@
 import Libsql from 'libsql';
+import { codeOf } from './refusal.ts';
 
 export type Value = string | number | null;
 
@@ -13,9 +14,20 @@ export interface Database {
   close(): void;
 }
 
+export const isBusy = (error: unknown) => !!codeOf(error)?.startsWith('SQLITE_BUSY');
+
+function connect(path: string, waitMs: number) {
+  try {
+    return new Libsql(path, { timeout: waitMs });
+  } catch (error) {
+    // The driver gives this one failure no code.
+    throw Object.assign(error as Error, { code: 'SQLITE_CANTOPEN' });
+  }
+}
+
 /** `waitMs` is how long a statement waits for another process's lock. */
 export function openDatabase(path: string, waitMs: number): Database {
-  const db = new Libsql(path, { timeout: waitMs });
+  const db = connect(path, waitMs);
   const statements = new Map<string, Libsql.Statement>();
   function prepared(sql: string) {
     const statement = statements.get(sql) ?? db.prepare(sql);

@@ -1,15 +1,17 @@
 import { appendFileSync, closeSync, fdatasyncSync, fsyncSync, ftruncateSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { Refusal } from '../kernel/refusal.ts';
+import { clip } from '../kernel/text.ts';
 import { type Draft, type Event, eventId, FORMAT, type Writer } from './event.ts';
-import { fileState, logDir, streamFile } from './files.ts';
-import { formatLine, MAX_LINE_BYTES, seal } from './line.ts';
+import { fileState, logDir, stampAt, streamFile } from './files.ts';
+import { formatLine, isWellFormed, MAX_LINE_BYTES, seal } from './line.ts';
 import { markOwnStream, ownStream } from './own-stream.ts';
+import { keepPins } from './pins.ts';
 import type { Reader } from './reader.ts';
 import { Replay } from './replay.ts';
 import type { Evidence, Rules } from './rules.ts';
 import { type SigningKey, signEvent } from './signature.ts';
-import { type StreamRow, saveStream } from './tables.ts';
+import { rebuildIfReached, type StreamRow, saveStream } from './tables.ts';
 
 /** Says who writes a draft and what signs it, given the state just before it. */
 export type Author = (
@@ -21,10 +23,10 @@ export type Author = (
 const asStored = (data: Draft['data']): Draft['data'] =>
   JSON.parse(JSON.stringify(data, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value)));
 
-function writeDurably(dir: string, stream: StreamRow, bytes: Buffer) {
+function writeDurably(dir: string, stream: StreamRow, parts: Iterable<Buffer>) {
   const file = openSync(streamFile(dir, stream.name), 'a');
   try {
-    appendFileSync(file, bytes);
+    for (const part of parts) appendFileSync(file, part);
     fdatasyncSync(file);
   } catch (error) {
     ftruncateSync(file, stream.size);
@@ -36,6 +38,16 @@ function writeDurably(dir: string, stream: StreamRow, bytes: Buffer) {
   const folder = openSync(logDir(dir), 'r');
   fsyncSync(folder);
   closeSync(folder);
+}
+
+/** Adds bytes that were written elsewhere to a stream, for the next read to judge. Call with the write lock held. */
+export function extendStream(reader: Reader, stream: StreamRow, parts: Iterable<Buffer>) {
+  writeDurably(reader.dir, stream, parts);
+  reader.appended.set(stream.name, fileState(streamFile(reader.dir, stream.name))?.stamp ?? '');
+}
+
+function* inBatches(lines: Buffer[]) {
+  for (let at = 0; at < lines.length; at += 1000) yield Buffer.concat(lines.slice(at, at + 1000));
 }
 
 /** Seals and judges every draft, and throws the first refusal. Nothing reaches the log before `write` is called. */
@@ -67,6 +79,11 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
       ...(rest > 0 && { rest }),
     };
     const event = seal(signing ? signEvent(unsigned, signing.key, signing.project) : unsigned);
+    if (!isWellFormed(event))
+      throw new Refusal(
+        'invalid',
+        `An event of type ${draft.type} by ${clip(writer.actor, 40)} does not fit the log's format.`,
+      );
     const line = Buffer.from(formatLine(event));
     if (line.length > MAX_LINE_BYTES)
       throw new Refusal('too-large', 'One record can hold 4 MiB at most; attach long text as a file.', [
@@ -83,12 +100,13 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
 
   return {
     events,
-    write: () => writeDurably(reader.dir, stream, Buffer.concat(lines)),
+    write: () => writeDurably(reader.dir, stream, inBatches(lines)),
     /** Brings the caches up to the write. Whatever fails here, the next command makes good from the log. */
     settle() {
       markOwnStream(reader.dir, stream.name, next.size, 'r+');
-      replay.savePins();
-      saveStream(reader.db, { ...next, stamp: fileState(streamFile(reader.dir, stream.name))?.stamp ?? '' });
+      keepPins(reader);
+      rebuildIfReached(reader.db, shared.clock);
+      saveStream(reader.db, { ...next, stamp: stampAt(streamFile(reader.dir, stream.name), next.size) });
     },
   };
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
@@ -16,10 +17,16 @@ export function* chunksOf(path: string, start: number, end = Number.POSITIVE_INF
   }
 }
 
+/** Continues the checksum `crc` over a part of a file. */
+export function crcOf(path: string, start: number, end: number, crc = 0) {
+  for (const chunk of chunksOf(path, start, end)) crc = crc32(chunk, crc);
+  return crc;
+}
+
 /** Each line with its `\n`; only the last can lack one. */
-export function* linesOf(path: string, start: number) {
+export function* linesOf(path: string, start: number, until?: number) {
   let parts: Buffer[] = [];
-  for (const chunk of chunksOf(path, start)) {
+  for (const chunk of chunksOf(path, start, until)) {
     let from = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, from)) {
       const last = chunk.subarray(from, end + 1);

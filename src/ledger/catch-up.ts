@@ -1,23 +1,30 @@
-import { crc32 } from 'node:zlib';
-import { chunksOf } from './byte-lines.ts';
+import { crcOf } from './byte-lines.ts';
 import { compareEvents } from './event.ts';
-import { type FileState, fileState, streamFile, streamFiles } from './files.ts';
+import { type FileState, stampAt, streamFile, streamFiles } from './files.ts';
+import { neverThrowing } from './judge.ts';
+import { keepPins, pinsHaveChanged } from './pins.ts';
 import type { Reader } from './reader.ts';
 import { Replay } from './replay.ts';
 import type { Rules } from './rules.ts';
 import { type Located, scanStream } from './scan.ts';
-import { emptyStream, resetTables, type StreamRow, saveStream, streamRows, versionOf } from './tables.ts';
+import {
+  emptyStream,
+  rebuildIfReached,
+  resetTables,
+  type StreamRow,
+  saveStream,
+  streamRows,
+  versionOf,
+} from './tables.ts';
 
 // Past the year 9999 a clock may only count up by one, so that no line can use up the numbers that are left.
 const LATEST_TIME = Date.UTC(10_000, 0);
 
-const hasOnlyGrown = (dir: string, row: StreamRow, file: FileState | undefined) => {
+function hasOnlyGrown({ dir, appended }: Reader, row: StreamRow, file: FileState | undefined) {
   if (!file || file.size < row.size) return false;
-  if (file.stamp === row.stamp) return true;
-  let crc = 0;
-  for (const chunk of chunksOf(streamFile(dir, row.name), 0, row.size)) crc = crc32(chunk, crc);
-  return crc === row.crc;
-};
+  if (file.stamp === row.stamp || file.stamp === appended.get(row.name)) return true;
+  return crcOf(streamFile(dir, row.name), 0, row.size) === row.crc;
+}
 
 function* mergeInOrder(sources: Iterator<Located>[]) {
   const heads = sources.flatMap((source) => {
@@ -51,6 +58,7 @@ function withOvertaken(arrivals: Generator<Located>, reader: Reader, replay: Rep
 export interface CatchUp {
   /** Of the rules and tables. An index made by any other version is rebuilt. */
   version: number;
+  rebuild?: boolean;
   onProgress?(bytesRead: number, bytesInAll: number): void;
 }
 
@@ -58,11 +66,16 @@ export interface CatchUp {
  * Makes the index equal to a full replay of the log, reading only what is new when it can, and says whether that
  * changed anything. Runs inside the write lock.
  */
-export function catchUp(reader: Reader, rules: Rules, { version, onProgress }: CatchUp) {
+export function catchUp(reader: Reader, rules: Rules, { version, onProgress, rebuild: asked }: CatchUp) {
   const { db, dir } = reader;
   const files = streamFiles(dir);
+  const usable = versionOf(db) === version;
+  if (usable) keepPins(reader);
   const rebuild =
-    versionOf(db) !== version || !streamRows(db).every((row) => hasOnlyGrown(dir, row, files.get(row.name)));
+    asked ||
+    !usable ||
+    pinsHaveChanged(reader) ||
+    !streamRows(db).every((row) => hasOnlyGrown(reader, row, files.get(row.name)));
   if (rebuild) resetTables(db, version);
   const known = new Map(streamRows(db).map((row) => [row.name, row]));
   const changed = [...files]
@@ -74,15 +87,16 @@ export function catchUp(reader: Reader, rules: Rules, { version, onProgress }: C
     db.run('REPLACE INTO damage VALUES (?, ?, ?)', stream, line, code);
   const bytesInAll = changed.reduce((sum, row) => sum + (files.get(row.name)?.size ?? 0) - row.size, 0);
   const arrivals = mergeInOrder(
-    changed.map((row) => scanStream(dir, row, (line, code) => report(row.name, line, code))),
+    changed.map((row) => scanStream(dir, row, (line, code) => report(row.name, line, code), reader.readOnly)),
   );
-  const replay = new Replay(reader, rules);
+  const replay = new Replay(reader, neverThrowing(rules));
   const inOrder = withOvertaken(arrivals, reader, replay);
   let { clock } = reader.events.last();
   let bytesRead = 0;
   for (const { event, ...location } of inOrder) {
     if (event.clock > Math.max(LATEST_TIME, clock + 1)) {
       report(event.stream, location.line, 'clock-too-far');
+      db.run('REPLACE INTO too_far VALUES (?)', event.clock);
       continue;
     }
     clock = event.clock;
@@ -91,7 +105,8 @@ export function catchUp(reader: Reader, rules: Rules, { version, onProgress }: C
     onProgress?.(bytesRead, bytesInAll);
   }
   replay.flush();
-  replay.savePins();
-  for (const row of changed) saveStream(db, { ...row, stamp: fileState(streamFile(dir, row.name))?.stamp ?? '' });
+  keepPins(reader);
+  rebuildIfReached(db, clock);
+  for (const row of changed) saveStream(db, { ...row, stamp: stampAt(streamFile(dir, row.name), row.size) });
   return true;
 }

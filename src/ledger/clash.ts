@@ -1,4 +1,4 @@
-import { counts, type Entry, type Event, hasSeen } from './event.ts';
+import { counts, type Entry, type Event, hasSeen, needsLaterFormat } from './event.ts';
 import { fold } from './fold.ts';
 import { evidenceFrom, judge } from './judge.ts';
 import type { Reader } from './reader.ts';
@@ -31,12 +31,16 @@ const stoodFor = (event: Event, lost: Entry, reader: Reader) =>
 export function clashesOf(event: Event, recordsRead: Iterable<string>, reader: Reader, rules: Rules) {
   const unseen = [...new Set([event.subject, ...recordsRead])]
     .flatMap((id) => reader.history(id))
-    .filter((entry) => counts(entry) && !hasSeen(event, entry.event));
+    .flatMap((entry) => {
+      if (!hasSeen(event, entry.event)) return counts(entry) || needsLaterFormat(entry.event) ? [entry.id] : [];
+      // What it built on may itself have lost, to an event about some other record.
+      return entry.standing === 'clash' && stoodFor(event, entry, reader) ? (entry.objection?.against ?? []) : [];
+    });
   if (unseen.length === 0) return [];
   const then = evidenceFrom(
     (id) => asSeenBy(event, id, reader, rules),
     (id) => reader.entry(id),
   );
   if (judge(rules, event, then)) return [];
-  return unseen.slice(0, MOST_NAMED).map(({ id }) => id);
+  return [...new Set(unseen)].slice(0, MOST_NAMED);
 }

@@ -59,6 +59,9 @@ export interface Entry {
 /** The one type that the ledger itself understands; `data.event` is the id of the event it annuls. */
 export const UNDO = 'undo';
 
+/** Its meaning may be beyond this version, so it never counts; but its subject is marked, and cannot be completed. */
+export const needsLaterFormat = (event: Event) => (event.needs ?? 0) > FORMAT;
+
 export const eventId = (event: Pick<Event, 'hash'>) => `e-${event.hash.slice(0, 16)}`;
 
 export const counts = ({ standing }: Pick<Entry, 'standing'>) => standing === 'counted' || standing === 'prevailed';

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '../kernel/refusal.ts';
+import { codeOf, messageOf, Refusal } from '../kernel/refusal.ts';
 import type { Entry, Event } from './event.ts';
 import type { Evidence, LedgerRecord, Rules } from './rules.ts';
 import { signerOf } from './signature.ts';
@@ -16,11 +16,45 @@ export function evidenceFrom(
   return { get, entry, read };
 }
 
-/** Never throws: a line that makes a rule stumble is refused like any other. */
-export function judge(rules: Rules, event: Event, evidence: Evidence) {
+/** A failure of the disk or the index says nothing about the event, and must not be kept as a judgement of it. */
+function orElse<Result>(attempt: () => Result, fallback: (error: unknown) => Result) {
   try {
-    return rules.judge(event, evidence, (project) => signerOf(event, project));
+    return attempt();
   } catch (error) {
-    return new Refusal('invalid-event', messageOf(error));
+    if (/^(SQLITE_|E[A-Z]+$)/.test(codeOf(error) ?? '')) throw error;
+    return fallback(error);
   }
+}
+
+/** For replay. A write whose rule stumbles is never made, but a line that is in the log must not lock the ledger. */
+export const neverThrowing = (rules: Rules): Rules => ({
+  ...rules,
+  evolve: (record, event) =>
+    orElse(
+      () => rules.evolve(record, event),
+      () => record,
+    ),
+  tags: (record, view) =>
+    orElse(
+      () => rules.tags(record, view),
+      () => [],
+    ),
+  affected: (before, after) =>
+    orElse(
+      () => rules.affected(before, after),
+      () => [],
+    ),
+  text: (record) =>
+    orElse(
+      () => rules.text(record),
+      () => undefined,
+    ),
+});
+
+/** A line that makes a rule stumble is refused like any other. */
+export function judge(rules: Rules, event: Event, evidence: Evidence) {
+  return orElse(
+    () => rules.judge(event, evidence, (project) => signerOf(event, project)),
+    (error) => new Refusal('invalid-event', messageOf(error)),
+  );
 }

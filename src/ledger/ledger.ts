@@ -1,4 +1,5 @@
 import { codeOf, messageOf, Refusal } from '../kernel/refusal.ts';
+import { shellWord } from '../kernel/text.ts';
 import type { Author } from './append.ts';
 import type { CatchUp } from './catch-up.ts';
 import type { Draft } from './event.ts';
@@ -14,8 +15,10 @@ export interface LedgerOptions extends CatchUp {
   now?(): number;
 }
 
-const BROKEN_INDEX = /^SQLITE_(CORRUPT|NOTADB)/;
-const CANNOT_WRITE = /^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|EIO|SQLITE_(FULL|IOERR|READONLY|CANTOPEN))/;
+type Writing = typeof import('./writer.ts');
+
+const BROKEN_INDEX = /^SQLITE_(CORRUPT|NOTADB|ERROR|IOERR_SHORT_READ)/;
+const CANNOT_WRITE = /^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|EPERM|EIO|SQLITE_(FULL|IOERR|READONLY|CANTOPEN))/;
 
 /** An append-only log of events, and an index of the state that they add up to. */
 export class Ledger {
@@ -29,26 +32,31 @@ export class Ledger {
   }
 
   /** The state as of now. */
-  read() {
-    return this.#withIndex(async (reader) => {
-      reader.cache.clear();
-      if (!this.#isCurrent(reader)) await this.#locked(reader, () => undefined);
-      return reader;
-    });
+  async read() {
+    try {
+      return this.#ifCurrent() ?? (await this.exclusively((state) => state));
+    } catch (error) {
+      if (codeOf(error) !== 'cannot-write') throw error;
+      const { replayInMemory } = await import('./writer.ts');
+      return replayInMemory(this.dir, await this.#options.loadRules(), this.#options);
+    }
   }
 
   /** Appends all that `decide` returns, or nothing. They are on disk when this resolves. */
   write(author: Author, decide: (state: Reader) => Draft[]) {
-    return this.#withIndex(async (reader) => {
-      const { writeDrafts } = await import('./writer.ts');
-      const now = this.#options.now ?? Date.now;
-      return this.#locked(reader, (rules) => writeDrafts(reader, rules, decide(reader), author, now()));
-    });
+    const now = this.#options.now ?? Date.now;
+    return this.#locked((reader, rules, { writeDrafts }) => writeDrafts(reader, rules, decide(reader), author, now()));
   }
 
   /** Runs `work` while no process writes, for changes to the log's files. The next read takes them in. */
   exclusively<Result>(work: (state: Reader) => Result) {
-    return this.#withIndex((reader) => this.#locked(reader, () => work(reader)));
+    return this.#locked((reader) => work(reader));
+  }
+
+  /** The state as a replay of the whole log gives it, whatever the index held. */
+  async rebuild() {
+    await this.#locked((reader) => reader, true);
+    return this.read();
   }
 
   close() {
@@ -56,39 +64,48 @@ export class Ledger {
     this.#open = undefined;
   }
 
-  #isCurrent(reader: Reader) {
+  #reader() {
+    if (!this.#open || this.#open.identity !== indexIdentity(this.dir)) {
+      const reader = openIndex(this.dir);
+      this.#open = { reader, identity: indexIdentity(this.dir) };
+    }
+    return this.#open.reader;
+  }
+
+  #ifCurrent() {
     try {
-      return isCurrent(reader, this.#options.version);
-    } catch (error) {
-      if (codeOf(error)?.startsWith('SQLITE_BUSY')) return false;
-      throw error;
+      const reader = this.#reader();
+      reader.cache.clear();
+      return isCurrent(reader, this.#options.version) ? reader : undefined;
+    } catch {
+      // Whatever is wrong is met again under the lock, where it can be put right.
+      return undefined;
     }
   }
 
-  async #locked<Result>(reader: Reader, work: (rules: Rules) => Result) {
-    const [{ locked }, rules] = await Promise.all([import('./writer.ts'), this.#options.loadRules()]);
-    return locked(reader, rules, this.#options, () => work(rules));
-  }
-
-  async #withIndex<Result>(use: (reader: Reader) => Promise<Result>, mayRebuild = true): Promise<Result> {
+  async #locked<Result>(work: (reader: Reader, rules: Rules, writing: Writing) => Result, rebuild = false) {
+    const [writing, rules] = await Promise.all([import('./writer.ts'), this.#options.loadRules()]);
+    const attempt = (options: CatchUp) => {
+      const reader = this.#reader();
+      return writing.caughtUp(reader, rules, options, () => work(reader, rules, writing));
+    };
     try {
-      // The index holds the write lock, so a process that kept a deleted one would lock out nobody.
-      if (!this.#open || this.#open.identity !== indexIdentity(this.dir)) {
-        const reader = openIndex(this.dir);
-        this.#open = { reader, identity: indexIdentity(this.dir) };
-      }
-      return await use(this.#open.reader);
+      return await writing.withWriteLock(this.dir, () => {
+        try {
+          return attempt({ ...this.#options, rebuild });
+        } catch (error) {
+          const deleted = codeOf(error)?.startsWith('SQLITE') && this.#open?.identity !== indexIdentity(this.dir);
+          if (!deleted && !BROKEN_INDEX.test(codeOf(error) ?? '')) throw error;
+          removeIndex(this.dir);
+          return attempt(this.#options);
+        }
+      });
     } catch (error) {
-      const code = codeOf(error) ?? '';
-      if (mayRebuild && BROKEN_INDEX.test(code)) {
-        removeIndex(this.dir);
-        return this.#withIndex(use, false);
-      }
-      if (!CANNOT_WRITE.test(code)) throw error;
+      if (!CANNOT_WRITE.test(codeOf(error) ?? '')) throw error;
       throw new Refusal(
         'cannot-write',
         `The disk that holds the ledger is full or cannot be written (${messageOf(error)}). Nothing was recorded.`,
-        [`df -h ${this.dir}`],
+        [`df -h ${shellWord(this.dir)}`],
       );
     }
   }

@@ -6,7 +6,7 @@ import { Reader } from './reader.ts';
 import { streamRows, versionOf } from './tables.ts';
 
 // SQLite blocks the whole process while it waits, so longer waits happen between tries.
-const WAIT_MS = 100;
+export const WAIT_MS = 100;
 
 export const indexFile = (dir: string) => join(dir, 'index.db');
 

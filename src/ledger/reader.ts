@@ -24,7 +24,13 @@ export class Reader implements Evidence {
   /** Records as last read or written; `undefined` stands for one known to be absent. */
   readonly cache = new Map<string, LedgerRecord | undefined>();
 
-  constructor(db: Database, dir: string) {
+  /** The stamps of stream files that this process has only appended to, which need not be read again from the start. */
+  readonly appended = new Map<string, string>();
+  /** It must leave the ledger's folder as it is. */
+  readonly readOnly: boolean;
+
+  constructor(db: Database, dir: string, { readOnly = false } = {}) {
+    this.readOnly = readOnly;
     this.db = db;
     this.dir = dir;
     this.events = new EventsTable(db, dir);
@@ -103,9 +109,18 @@ export class Reader implements Evidence {
     };
   }
 
+  /** The ids of both kinds of clashing event, newest first. */
+  clashes() {
+    const where = "WHERE standing != 'counted' AND standing IN ('clash', 'prevailed')";
+    const sql = `SELECT id FROM events INDEXED BY events_by_standing ${where} ORDER BY position DESC`;
+    return this.db.all<{ id: string }>(sql).map(({ id }) => id);
+  }
+
   /** Lines that hold no usable event, or that break a stream's chain. */
   damage() {
-    return this.db.all<{ stream: string; line: number; code: string }>('SELECT * FROM damage ORDER BY stream, line');
+    return this.db.all<{ stream: string; line: number; code: string }>(
+      'SELECT * FROM damage ORDER BY stream, line, code',
+    );
   }
 
   /** The last event of each stream, by name. */

@@ -1,10 +1,10 @@
 import { Refusal } from '../kernel/refusal.ts';
 import { clashesOf } from './clash.ts';
-import { counts, type Entry, type Event, eventId, UNDO } from './event.ts';
+import { counts, type Entry, type Event, eventId, needsLaterFormat, UNDO } from './event.ts';
 import type { Location } from './events-table.ts';
 import { fold } from './fold.ts';
 import { evidenceFrom, judge } from './judge.ts';
-import { type Pins, readPins, writePins } from './pins.ts';
+import { pinsOf } from './pins.ts';
 import type { Reader } from './reader.ts';
 import { RecordsWriter } from './records-writer.ts';
 import type { Rules } from './rules.ts';
@@ -16,8 +16,6 @@ export class Replay {
   readonly #rules: Rules;
   readonly #records: RecordsWriter;
   #position: number;
-  #pins: Pins | undefined;
-  #pinned = false;
 
   constructor(reader: Reader, rules: Rules) {
     this.#reader = reader;
@@ -34,7 +32,7 @@ export class Replay {
       (id) => reader.get(id),
       (id) => reader.entry(id),
     );
-    const known = this.#rules.knows(event);
+    const known = !needsLaterFormat(event) && this.#rules.knows(event);
     const rival = known ? this.#refuseRival(event) : undefined;
     const refusal = known
       ? (rival ??
@@ -52,11 +50,13 @@ export class Replay {
       refusal ? JSON.stringify({ code: refusal.code, message: refusal.message, against }) : null,
       counted && event.type === UNDO ? String(event.data.event) : null,
     );
+    if (needsLaterFormat(event)) this.#refold(subject);
     if (!counted) return refusal;
 
     for (const id of evidence.read.keys())
       if (id !== subject) reader.db.run('INSERT INTO reads VALUES (?, ?)', id, position);
-    this.#pin(event);
+    const pin = this.#rules.pin(event);
+    if (pin) reader.db.run('REPLACE INTO pins VALUES (?, ?)', ...pin);
     if (event.type === UNDO || standing === 'prevailed') this.#refold(subject);
     else this.#records.put(subject, this.#rules.evolve(reader.get(subject), event));
     return refusal;
@@ -76,11 +76,6 @@ export class Replay {
     this.#records.flush();
   }
 
-  /** Call once the events are in the log, so that nothing is pinned for a write that failed. */
-  savePins() {
-    if (this.#pins && this.#pinned) writePins(this.#reader.dir, this.#pins);
-  }
-
   #standing(event: Event, refusal: Refusal | undefined, against: string[]): Entry['standing'] {
     if (!refusal) return 'counted';
     if (against.length === 0) return 'refused';
@@ -93,18 +88,9 @@ export class Replay {
 
   #refuseRival(event: Event) {
     const [name, value] = this.#rules.pin(event) ?? [];
-    if (!name) return undefined;
-    this.#pins ??= readPins(this.#reader.dir);
-    if ((this.#pins[name] ?? value) === value) return undefined;
+    if (!name || (pinsOf(this.#reader)[name] ?? value) === value) return undefined;
     return new Refusal('rival-founding', `This ledger already has its ${name}, and this event names another.`, [
       'muster doctor',
     ]);
-  }
-
-  #pin(event: Event) {
-    const [name, value] = this.#rules.pin(event) ?? [];
-    if (!name || !value || !this.#pins || this.#pins[name]) return;
-    this.#pins[name] = value;
-    this.#pinned = true;
   }
 }

@@ -27,6 +27,7 @@ export interface Rules {
   knows(event: Event): boolean;
   /** `signer` gives the key whose signature on the event is valid for that project. */
   judge(event: Event, evidence: Evidence, signer: (project: string) => string | undefined): Refusal | undefined;
+  /** Also given each event that needs a later format, unjudged, so that it can mark the record. */
   evolve(record: LedgerRecord | undefined, event: Event): LedgerRecord | undefined;
   /** Whether it tells of something that has happened outside the ledger, and so wins a clash. */
   prevails(event: Event): boolean;

@@ -1,24 +1,15 @@
-import { appendFileSync, mkdirSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { chunksOf, isWholeLine, linesOf } from './byte-lines.ts';
+import { isWholeLine, linesOf } from './byte-lines.ts';
 import type { Event } from './event.ts';
 import { decodeLine, type Location } from './events-table.ts';
 import { streamFile } from './files.ts';
 import { MAX_LINE_BYTES, parseLine } from './line.ts';
+import { setTornAside } from './set-aside.ts';
 import type { StreamRow } from './tables.ts';
 
 export interface Located extends Location {
   event: Event;
-}
-
-export const tornDir = (dir: string) => join(dir, 'torn');
-
-function setAside(dir: string, stream: string, from: number) {
-  mkdirSync(tornDir(dir), { recursive: true });
-  const kept = join(tornDir(dir), `${stream}.${from}.${Date.now()}`);
-  for (const chunk of chunksOf(streamFile(dir, stream), from)) appendFileSync(kept, chunk);
-  truncateSync(streamFile(dir, stream), from);
 }
 
 function placeInStream(event: Event, row: StreamRow) {
@@ -28,9 +19,14 @@ function placeInStream(event: Event, row: StreamRow) {
 
 /**
  * Yields a stream's events from where `row` stands, moving `row` along. A command that was cut off before its last
- * event was never acknowledged, and is set aside whole. Runs inside the write lock.
+ * event was never acknowledged, and is set aside whole. Unless `readOnly`, it runs inside the write lock.
  */
-export function* scanStream(dir: string, row: StreamRow, report: (line: number, code: string) => void) {
+export function* scanStream(
+  dir: string,
+  row: StreamRow,
+  report: (line: number, code: string) => void,
+  readOnly: boolean,
+) {
   const path = streamFile(dir, row.name);
   const next = { ...row };
   let command: Located[] = [];
@@ -43,7 +39,7 @@ export function* scanStream(dir: string, row: StreamRow, report: (line: number, 
     const whole = isWholeLine(read);
     torn = !whole && typeof parsed === 'string';
     if (torn) break;
-    if (!whole) appendFileSync(path, '\n');
+    if (!whole && !readOnly) appendFileSync(path, '\n');
     const bytes = whole ? read : Buffer.concat([read, Buffer.from('\n')]);
     const location = { start: next.size, length: bytes.length, line: ++next.lines };
     next.size += bytes.length;
@@ -64,5 +60,5 @@ export function* scanStream(dir: string, row: StreamRow, report: (line: number, 
     breaks = [];
     if (!whole) break;
   }
-  if (torn || command.length > 0) setAside(dir, row.name, row.size);
+  if (!readOnly && (torn || command.length > 0)) setTornAside(dir, row);
 }

@@ -12,6 +12,9 @@ const TABLES = {
   records: '(number INTEGER PRIMARY KEY, id TEXT UNIQUE, body TEXT, tags TEXT)',
   tags: '(tag TEXT, sort TEXT, id TEXT, PRIMARY KEY (tag, sort, id)) WITHOUT ROWID',
   totals: '(tag TEXT PRIMARY KEY, total INTEGER) WITHOUT ROWID',
+  pins: '(name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID',
+  // The clocks of events that were left out for being too far ahead.
+  too_far: '(clock INTEGER PRIMARY KEY)',
   damage: '(stream TEXT, line INTEGER, code TEXT, PRIMARY KEY (stream, line, code)) WITHOUT ROWID',
 };
 
@@ -30,6 +33,11 @@ export function resetTables(db: Database, version: number) {
     CREATE VIRTUAL TABLE search USING fts5 (
       title, body, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2');
     PRAGMA user_version = ${version}`);
+}
+
+/** Once the order has come up to an event that was too far ahead it counts, and only a full replay takes it in. */
+export function rebuildIfReached(db: Database, clock: number) {
+  if (db.get('SELECT 1 FROM too_far WHERE clock <= ?', clock + 1)) db.exec('PRAGMA user_version = 0');
 }
 
 export const versionOf = (db: Database) => db.get<{ user_version: number }>('PRAGMA user_version')?.user_version;

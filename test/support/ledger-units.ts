@@ -62,6 +62,6 @@ export async function deliverUnit(bench: Bench, id: string, { approve = true } =
   const { criteria, reviewed, terms, config, parent, commit } = (await bench.get(id)).proof;
   const [base, tree] = ['main', madeUpCommit(`tree ${commit}`)];
   if (approve) await bench.owner(deliveryApproved(id, { terms, base, commit }));
-  await bench.machine(landingBegan(id, { base, commit, tip: commit, tree, receipts: [] }));
+  await bench.machine(landingBegan(id, { base, parent, commit, tip: commit, tree, receipts: [] }));
   return bench.machine(unitDelivered(id, { base, parent, commit, tree, proof: { criteria, reviewed, terms, config } }));
 }
