@@ -34,6 +34,8 @@ export interface Brief {
   version: number;
   /** The name of the file that it came from. */
   source?: string;
+  /** Files that go with it. Their bytes are in the store of the clone that added them. */
+  assets: { name: string; digest: string; bytes: number }[];
   /** Who wrote it, and who wrote its latest version. */
   added: Stamp;
   revised?: Stamp;

@@ -4,7 +4,7 @@ import { Refusal } from '../../kernel/refusal.ts';
 import { NO_SPEND } from '../../kernel/spend.ts';
 import { count, oneLine } from '../../kernel/text.ts';
 import { defineChange, defineCreation } from '../define.ts';
-import { line, listOf, name, whole } from '../fields.ts';
+import { digest, line, listOf, name, whole } from '../fields.ts';
 import { orderOf, stampOf } from '../kind.ts';
 import { BRIEF, type Brief, MOST_BRIEF_BYTES } from './model.ts';
 import { flag } from './plan.ts';
@@ -34,6 +34,7 @@ export const briefAdded = defineCreation({
     basis: 1,
     added: stampOf(event),
     order: orderOf(event),
+    assets: [],
     answers: [],
     posts: [],
     spend: NO_SPEND,
@@ -58,6 +59,18 @@ export const briefRevised = defineChange({
     answers: brief.answers.map((answer) => ({ ...answer, flag: undefined })),
   }),
   says: ({ version }) => `revised it to version ${version}`,
+});
+
+export const assetAttached = defineChange({
+  type: 'brief.asset-attached',
+  on: BRIEF,
+  data: v.object({ name: line, digest, bytes: whole }),
+  evolve: (brief, { name, digest, bytes }) => ({
+    ...brief,
+    basis: brief.basis + 1,
+    assets: [...brief.assets.filter((asset) => asset.name !== name), { name, digest, bytes }],
+  }),
+  says: ({ name }) => `attached ${oneLine(name)}`,
 });
 
 export const briefIdeated = defineChange({

@@ -1,4 +1,6 @@
+import type { Tag } from '../../ledger/rules.ts';
 import type { Topic } from '../define.ts';
+import { needing } from '../records/artifacts/model.ts';
 import { BRIEF, BRIEFS, type Brief } from './model.ts';
 import {
   briefAudited,
@@ -9,15 +11,16 @@ import {
   postsDrafted,
   scoreForced,
 } from './plan-events.ts';
-import { briefAdded, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
+import { assetAttached, briefAdded, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
 
 const briefTopic: Topic<Brief> = {
   kind: BRIEF,
   events: [
-    ...[briefAdded, briefRevised, briefIdeated, flagAnswered],
+    ...[briefAdded, briefRevised, assetAttached, briefIdeated, flagAnswered],
     ...[briefPlanned, briefScored, scoreForced, briefAudited, briefClosed, postsDrafted, briefSpent],
   ],
-  tags: ({ order, digest }) => [
+  tags: ({ order, digest, assets }) => [
+    ...[...new Set(assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), order]),
     [BRIEFS.all, order],
     [BRIEFS.withDigest(digest), order],
   ],
