@@ -2,6 +2,7 @@
 import { existsSync, writeSync } from 'node:fs';
 import { codeOf } from './kernel/refusal.ts';
 import { bridgeFile, tryLocate } from './project/locate.ts';
+import type { Surfaces } from './project/session.ts';
 import { runCommandLine, wantsJson } from './surfaces/cli/run.ts';
 import { terminalSession } from './surfaces/cli/session.ts';
 
@@ -19,12 +20,17 @@ function print(descriptor: 1 | 2, text: string) {
   }
 }
 
+const surfaces: Surfaces = {
+  mcp: async (...given) => (await import('./surfaces/mcp/serve.ts')).serveMcp(...given),
+  completions: async (shell) => (await import('./surfaces/completions/script.ts')).completionScript(shell),
+};
+
 async function main(args: string[]) {
   const gitDir = tryLocate(process.cwd())?.repository.gitDir;
   const { stdout, stderr, exit } =
     gitDir && existsSync(bridgeFile(gitDir))
       ? await (await import('./surfaces/cli/forward.ts')).forward(bridgeFile(gitDir), args)
-      : await runCommandLine(args, terminalSession(wantsJson(args)), 'cli');
+      : await runCommandLine(args, { ...terminalSession(wantsJson(args)), surfaces }, 'cli');
   print(1, stdout);
   print(2, stderr);
   process.exitCode = exit;

@@ -28,6 +28,14 @@ export interface Session {
     caller: Pick<Session, 'cwd' | 'env' | 'writer'>,
     reach: 'worker' | 'agent',
   ): Promise<Printed>;
+  /** The other surfaces, which a command can start but not import. */
+  surfaces?: Surfaces;
+}
+
+export interface Surfaces {
+  /** Serves until its input ends. `tools` names the commands that get a tool of their own. */
+  mcp(session: Session, tools: string[] | 'all', instructions: string): Promise<void>;
+  completions(shell: 'bash' | 'zsh' | 'fish'): Promise<string>;
 }
 
 export interface Printed {
