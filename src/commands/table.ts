@@ -1,4 +1,4 @@
-import type { Listing } from './command.ts';
+import { type Listing, listing } from './command.ts';
 import { ownerCommands } from './owner/table.ts';
 import { planningCommands } from './planning/table.ts';
 import { projectCommands } from './project/table.ts';
@@ -8,8 +8,15 @@ import { toolCommands } from './tools/table.ts';
 import { verdictCommands } from './verdict/table.ts';
 import { workCommands } from './work/table.ts';
 
+const demo = listing(
+  'demo',
+  'cli',
+  'Watch the whole pipeline run, with a scripted agent.',
+  () => import('./demo/demo.ts'),
+);
+
 export const GROUPS: [title: string, commands: Listing[]][] = [
-  ['Set up', projectCommands],
+  ['Set up', [demo, ...projectCommands]],
   ['From a brief', planningCommands],
   ['Run and deliver', runningCommands],
   ['Units of work', workCommands],
