@@ -1,7 +1,6 @@
 import { appendFileSync, closeSync, fdatasyncSync, fsyncSync, ftruncateSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { Refusal } from '../kernel/refusal.ts';
-import { clip } from '../kernel/text.ts';
 import { type Draft, type Event, eventId, FORMAT, type Writer } from './event.ts';
 import { fileState, logDir, stampAt, streamFile } from './files.ts';
 import { formatLine, isWellFormed, MAX_LINE_BYTES, seal } from './line.ts';
@@ -50,6 +49,17 @@ function* inBatches(lines: Buffer[]) {
   for (let at = 0; at < lines.length; at += 1000) yield Buffer.concat(lines.slice(at, at + 1000));
 }
 
+/** A line that could not be read back is never written. */
+function refuseLine(event: Event, line: Buffer) {
+  if (line.length > MAX_LINE_BYTES)
+    return new Refusal('too-large', 'One record can hold 4 MiB at most; attach long text as a file.', [
+      'muster artifact add <path>',
+    ]);
+  return isWellFormed(event)
+    ? undefined
+    : new Refusal('invalid', 'A name in that event is too long, or its data is nested too deep.');
+}
+
 /** Seals and judges every draft, and throws the first refusal. Nothing reaches the log before `write` is called. */
 export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], author: Author, now: number) {
   const stream = ownStream(reader);
@@ -79,18 +89,10 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
       ...(rest > 0 && { rest }),
     };
     const event = seal(signing ? signEvent(unsigned, signing.key, signing.project) : unsigned);
-    if (!isWellFormed(event))
-      throw new Refusal(
-        'invalid',
-        `An event of type ${draft.type} by ${clip(writer.actor, 40)} does not fit the log's format.`,
-      );
     const line = Buffer.from(formatLine(event));
-    if (line.length > MAX_LINE_BYTES)
-      throw new Refusal('too-large', 'One record can hold 4 MiB at most; attach long text as a file.', [
-        'muster artifact add <path>',
-      ]);
     reader.events.unwritten.set(eventId(event), event);
-    const refusal = replay.apply(event, { start: next.size, length: line.length, line: ++next.lines });
+    const refusal =
+      refuseLine(event, line) ?? replay.apply(event, { start: next.size, length: line.length, line: ++next.lines });
     if (refusal) throw Object.assign(refusal, { draftIndex: index });
     lines.push(line);
     Object.assign(next, { size: next.size + line.length, crc: crc32(line, next.crc), head: event.hash });

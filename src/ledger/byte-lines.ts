@@ -24,9 +24,9 @@ export function crcOf(path: string, start: number, end: number, crc = 0) {
 }
 
 /** Each line with its `\n`; only the last can lack one. */
-export function* linesOf(path: string, start: number, until?: number) {
+export function* splitLines(chunks: Iterable<Buffer>) {
   let parts: Buffer[] = [];
-  for (const chunk of chunksOf(path, start, until)) {
+  for (const chunk of chunks) {
     let from = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, from)) {
       const last = chunk.subarray(from, end + 1);
@@ -38,5 +38,7 @@ export function* linesOf(path: string, start: number, until?: number) {
   }
   if (parts.length > 0) yield Buffer.concat(parts);
 }
+
+export const linesOf = (path: string, start: number, end?: number) => splitLines(chunksOf(path, start, end));
 
 export const isWholeLine = (bytes: Buffer) => bytes.at(-1) === NEWLINE;

@@ -1,7 +1,7 @@
 import { digestOf } from '../kernel/digest.ts';
 import type { Reader } from './reader.ts';
 
-export type StreamHead = ReturnType<Reader['heads']>[number];
+type StreamHead = ReturnType<Reader['heads']>[number];
 
 export const digestOfHeads = (heads: StreamHead[]) =>
   digestOf(heads.toSorted((a, b) => (a.stream < b.stream ? -1 : 1)));

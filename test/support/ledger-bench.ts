@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { projectStarted } from '../../src/domain/project/events.ts';
 import { PROJECT, projectOf } from '../../src/domain/project/model.ts';
+import { rules } from '../../src/domain/rules.ts';
 import { keyFile, loadKey } from '../../src/host/keys.ts';
 import { randomId } from '../../src/kernel/ids.ts';
 import { Refusal } from '../../src/kernel/refusal.ts';
 import { type Draft, type Event, eventId, FORMAT, UNDO } from '../../src/ledger/event.ts';
 import { fileState, logDir, streamFile, streamFiles } from '../../src/ledger/files.ts';
 import { formatLine, seal } from '../../src/ledger/line.ts';
+import type { Reader } from '../../src/ledger/reader.ts';
 import { type SigningKey, signEvent } from '../../src/ledger/signature.ts';
+import { replayInMemory } from '../../src/ledger/writer.ts';
 import { Context, type Decision } from '../../src/project/context.ts';
 import { ledgerAt } from '../../src/project/open-ledger.ts';
 import { enrolments } from '../../src/project/owner-key.ts';
@@ -121,3 +124,22 @@ export async function refusalOf(write: Promise<unknown>) {
   if (outcome instanceof Refusal) return outcome;
   throw outcome instanceof Error ? outcome : new Error('It was not refused.');
 }
+
+/** All that the index holds, less the numbers that only say in which order its rows were made. */
+export function contentsOf({ db }: Reader) {
+  db.exec('CREATE VIRTUAL TABLE IF NOT EXISTS temp.words USING fts5vocab(main, search, instance)');
+  const queries = {
+    events: 'SELECT * FROM events ORDER BY position',
+    reads: 'SELECT * FROM reads',
+    records: 'SELECT id, body, tags FROM records ORDER BY id',
+    tags: 'SELECT * FROM tags',
+    totals: 'SELECT * FROM totals WHERE total != 0',
+    damage: 'SELECT * FROM damage',
+    search: 'SELECT id, col, offset, term FROM temp.words LEFT JOIN records ON number = doc ORDER BY 1, 2, 3',
+  };
+  const parsed = (row: any) => (row.body ? { ...row, body: JSON.parse(row.body) } : row);
+  return Object.fromEntries(Object.entries(queries).map(([name, sql]) => [name, db.all(sql).map(parsed)]));
+}
+
+/** The contents of an index made afresh from the log. */
+export const replayOf = ({ dir }: { dir: string }) => contentsOf(replayInMemory(dir, rules, { version: 1 }));

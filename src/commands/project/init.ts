@@ -13,7 +13,9 @@ import type { Repository } from '../../host/git/types.ts';
 import { randomId } from '../../kernel/ids.ts';
 import { logDir } from '../../ledger/files.ts';
 import type { Context } from '../../project/context.ts';
+import { registerProject } from '../../project/known-projects.ts';
 import { enrolments, openOwnerKey } from '../../project/owner-key.ts';
+import { joinRemoteLedger } from '../../sync/sync.ts';
 import { defineCommand } from '../command.ts';
 import { flag } from '../inputs.ts';
 
@@ -35,6 +37,14 @@ async function baseBranch(repository: Repository) {
 
 async function startLedger(context: Context) {
   const { repository, location } = context;
+  const isStarted = async () => existsSync(logDir(location.stateDir)) && !!projectOf(await context.read()).identity;
+  if (await isStarted()) return 'kept';
+  const remote = await joinRemoteLedger(context);
+  if (await isStarted()) return remote === 'joined' ? 'joined' : 'kept';
+  if (remote === 'unreachable')
+    context.session.say(
+      'The remote did not answer. If it has a ledger already, run "muster sync" before any work is proved here.',
+    );
   mkdirSync(logDir(location.stateDir), { recursive: true });
   const start = { identity: randomId('p', 20), name: basename(repository.root), base: await baseBranch(repository) };
   const { events } = await context.write((state) =>
@@ -67,6 +77,7 @@ export default defineCommand({
     const kept = existsSync(join(repository.root, CONFIG_FILE));
     await context.config();
     const ledger = await startLedger(context);
+    registerProject(context.session.env, repository.root);
     if (!kept) await writeConfig(context, !yes);
     copyFileSync(join(import.meta.dirname, basename(SCHEMA_PATH)), join(location.stateDir, basename(SCHEMA_PATH)));
     const owner: keyof typeof OWNER = await enrolOwner(context);

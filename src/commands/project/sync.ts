@@ -1,0 +1,56 @@
+import { count, indent } from '../../kernel/text.ts';
+import type { Entry } from '../../ledger/event.ts';
+import { headOf } from '../../ledger/head.ts';
+import { registerProject } from '../../project/known-projects.ts';
+import { openOwnerKey } from '../../project/owner-key.ts';
+import { chooseRemote } from '../../sync/remote.ts';
+import { syncLedger } from '../../sync/sync.ts';
+import { defineCommand } from '../command.ts';
+import { flag, optionalText } from '../inputs.ts';
+import { eventLine, eventView } from './event-view.ts';
+
+const MOST_SHOWN = 20;
+
+export default defineCommand({
+  input: {
+    remote: optionalText('The git remote. By default origin, or the only one.'),
+    adopt: flag("The owner's act: take the remote's project and first owner, though signed events here stop counting."),
+  },
+  help: `Exchanges the ledger through the branch muster/ledger, and sets up a fresh clone. It touches none of your branches
+or files, and asks nothing.`,
+  async run(input, context) {
+    const remote = await chooseRemote(context.repository, input.remote);
+    if (input.adopt) await openOwnerKey(context);
+    const { earlierClashes, passedOver, ...moved } = await syncLedger(context, remote, input);
+    registerProject(context.session.env, context.repository.root);
+
+    const state = await context.read();
+    const all = state.clashes();
+    const fresh = all.filter((id) => !earlierClashes.has(id));
+    const items = [...new Set([...fresh, ...all])]
+      .slice(0, MOST_SHOWN)
+      .map((id) => ({ ...eventView(state.entry(id) as Entry, state), new: !earlierClashes.has(id) }));
+    return {
+      remote: remote.name,
+      ...moved,
+      head: headOf(state),
+      clashes: { items, total: all.length, new: fresh.length },
+      damaged: state.damage().length,
+      passedOver: passedOver.length,
+    };
+  },
+  show: ({ remote, sent, received, adopted, clashes, damaged, passedOver }) =>
+    [
+      `Synced with ${remote}: sent ${count(sent, 'event')}, received ${received}.`,
+      adopted.length > 0 &&
+        `${remote} already had its ${adopted.join(' and ')}, so this clone has joined that ledger and its own enrolments no longer count. See who owns it: muster owner enrol`,
+      clashes.new > 0 && `${count(clashes.new, 'event')} clashed:`,
+      ...clashes.items.filter((item) => item.new).map((item) => indent(eventLine(item))),
+      clashes.total > Math.min(clashes.new, MOST_SHOWN) &&
+        `All ${clashes.total} that ever clashed: muster log --clashes`,
+      damaged > 0 && `The log has ${count(damaged, 'damaged line')}: muster doctor`,
+      passedOver > 0 && `Passed over ${count(passedOver, 'file')} on the branch that this version does not know.`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+});
