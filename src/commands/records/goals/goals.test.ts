@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { commandsOn } from '../../../../test/support/command-bench.ts';
 import { ledgerBench } from '../../../../test/support/ledger-bench.ts';
+import { scratchRepository } from '../../../../test/support/scratch.ts';
 
 test('a milestone is reached when its criteria are covered and its work is closed, and new work reopens it', async () => {
-  const { id, data, text, refused } = commandsOn(await ledgerBench());
+  const { id, data, text, refused } = commandsOn(await ledgerBench(scratchRepository().root));
   const objective = await id('objective', 'add', 'Sell abroad');
   const milestone = await id('milestone', 'add', 'Euro prices', '--criteria', 'Finance agrees', '--for', objective);
   const unit = await id('work', 'add', 'Pick a rate source', '--criteria', 'a', '--criteria', 'b', '--for', milestone);
