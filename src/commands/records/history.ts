@@ -29,7 +29,7 @@ export const eventLines = (title: string, events: Awaited<ReturnType<typeof hist
     ? [
         `${title}:`,
         ...(events.total > events.items.length
-          ? [`  ${events.total - events.items.length} earlier: muster log --help`]
+          ? [`  ${events.total - events.items.length} earlier are left out; the whole log: muster log`]
           : []),
         ...events.items.map(({ line }) => `  ${line}`),
       ]

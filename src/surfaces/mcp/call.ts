@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { execute, failure, isWithin, type Result } from '../../commands/execute.ts';
 import { COMMANDS } from '../../commands/table.ts';
 import { describeIssue } from '../../domain/fields.ts';
-import { EXIT, usageError } from '../../kernel/refusal.ts';
+import { EXIT, Refusal, usageError } from '../../kernel/refusal.ts';
 import { suggest } from '../../kernel/suggest.ts';
 import type { Session } from '../../project/session.ts';
 import { ANY_COMMAND, toolName, toolOf } from './tools.ts';
@@ -30,7 +30,11 @@ function listingNamed(typed: string) {
     .replace(/^muster\s+/, '')
     .replace(/\s+/g, '_');
   const listing = COMMANDS.find((one) => toolName(one) === name);
-  if (listing) return listing;
+  if (listing && OFFERED.includes(listing)) return listing;
+  if (listing)
+    throw new Refusal('not-available', `"muster ${listing.name}" is not open over MCP: it is typed at a terminal.`, [
+      `muster ${listing.name} --help`,
+    ]);
   const meant = suggest(
     name.replaceAll('_', ' '),
     OFFERED.map((one) => one.name),
@@ -47,7 +51,7 @@ async function dispatch(tool: string, given: object, session: Session) {
   const { name, input, help: wantsHelp } = parsed.output;
   if (!name) return help(OFFERED.map((one) => `${one.name}: ${one.summary}`).join('\n'));
   const listing = listingNamed(name);
-  if (!wantsHelp || !OFFERED.includes(listing)) return execute(listing, withoutNulls(input), session, 'agent');
+  if (!wantsHelp) return execute(listing, withoutNulls(input), session, 'agent');
   const [{ inputSchema }, command] = await Promise.all([toolOf(listing), listing.load()]);
   return help([listing.summary, JSON.stringify(inputSchema), command.help].filter(Boolean).join('\n\n'));
 }

@@ -3,13 +3,14 @@ import { fitToBudget } from '../../../domain/records/overview/fit.ts';
 import { sectionText } from '../../../domain/records/overview/section.ts';
 import { sectionsOf } from '../../../domain/records/overview/sections.ts';
 import { UNITS, WAITING } from '../../../domain/work/model.ts';
+import { count } from '../../../kernel/text.ts';
 import { estimateTokens } from '../../../kernel/tokens.ts';
 import { defineCommand } from '../../command.ts';
 import { whole } from '../../inputs.ts';
 import { factsOf } from './facts.ts';
 
 const heading = (open: number, done: number) =>
-  `# Muster: ${open} units open, ${done} done\nRead one with "muster show <id>"; find others with "muster search <words>".`;
+  `# Muster: ${count(open, 'unit')} open, ${done} done\nRead one with "muster show <id>"; find others with "muster search <words>".`;
 
 export default defineCommand({
   input: { budget: v.optional(whole('The most tokens to print.', 300, 100_000), 3000) },

@@ -10,16 +10,17 @@ import { whole } from '../../inputs.ts';
 import { factsOf } from './facts.ts';
 
 async function clashSection(state: Reader, limit: number): Promise<Section[]> {
-  const found = (['clash', 'prevailed'] as const).map((standing) => state.withStanding(standing, { limit }));
-  const total = found.reduce((sum, part) => sum + part.total, 0);
-  if (total === 0) return [];
+  const ids = state.clashes();
+  if (ids.length === 0) return [];
   const { eventLine, eventView } = await import('../../project/event-view.ts');
-  const rows = found
-    .flatMap(({ items }) => items)
-    .sort((a, b) => b.position - a.position)
+  const rows = ids
+    .slice(0, limit)
+    .flatMap((id) => state.entry(id) ?? [])
     .map((entry) => ({ id: entry.event.subject, text: eventLine(eventView(entry, state), { subject: false }) }));
   const title = 'Clashes between clones';
-  return [{ name: 'clashes', title, share: 1, more: 'muster doctor', total: () => total, rows: () => rows }];
+  return [
+    { name: 'clashes', title, share: 1, more: 'muster log --clashes', total: () => ids.length, rows: () => rows },
+  ];
 }
 
 const sectionText = ({ title, items, total, more }: FilledSection) =>

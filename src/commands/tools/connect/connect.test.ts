@@ -19,7 +19,8 @@ function project(files: Record<string, string | Buffer> = {}) {
     root,
     session,
     read,
-    connect: async (...args: string[]) => JSON.parse((await runCommandLine(['connect', ...args, '--json'], session, 'cli')).stdout),
+    connect: async (...args: string[]) =>
+      JSON.parse((await runCommandLine(['connect', ...args, '--json'], session, 'cli')).stdout),
     tree: () =>
       Object.fromEntries(
         readdirSync(root, { recursive: true, encoding: 'utf8' })
@@ -37,11 +38,23 @@ const TIDY = {
   '.claude/settings.json': '{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"say \\"}\\""}]}]}}\n',
   '.codex/config.toml': '# Mine\nmodel = "m"\n\n[mcp_servers.db]\ncommand = "db"\n',
   '.gemini/settings.json': '{\n    // Mine\n    "context": { "fileName": "MINE.md" } // Also mine\n}\n',
-  'opencode.jsonc': '{\n  "$schema": "https://opencode.ai/config.json", /* mine */\n  "mcp": {\n    "db": {},\n  },\n}\n',
+  'opencode.jsonc':
+    '{\n  "$schema": "https://opencode.ai/config.json", /* mine */\n  "mcp": {\n    "db": {},\n  },\n}\n',
 };
-const SPARSE = { 'CLAUDE.md': 'No newline', 'AGENTS.md': '', '.mcp.json': '{"mcpServers": { }}', '.claude/settings.json': '{}', '.codex/config.toml': 'a = 1', 'opencode.json': '\n' };
+const SPARSE = {
+  'CLAUDE.md': 'No newline',
+  'AGENTS.md': '',
+  '.mcp.json': '{"mcpServers": { }}',
+  '.claude/settings.json': '{}',
+  '.codex/config.toml': 'a = 1',
+  'opencode.json': '\n',
+};
 
-test.each([['no', {}], ['tidy', TIDY], ['sparse', SPARSE]])('with %s files, connecting twice changes nothing more and removal gives back every byte', async (_, files) => {
+test.each([
+  ['no', {}],
+  ['tidy', TIDY],
+  ['sparse', SPARSE],
+])('with %s files, connecting twice changes nothing more and removal gives back every byte', async (_, files) => {
   const { connect, tree, root } = project(files);
   const before = tree();
   for (const program of PROGRAMS) expect((await connect(program)).error).toBeUndefined();
@@ -59,9 +72,17 @@ test("what it adds follows the user's layout, and another clone can take it out 
   for (const program of PROGRAMS) await connect(program);
   for (const file of ['CLAUDE.md', '.mcp.json']) expect(read(file)).toMatch(/^\ufeff([^\r\n]*\r\n)*[^\r\n]*$/);
   expect(read('.mcp.json')).toContain('1.0 },\r\n\t\t"muster": {\r\n\t\t\t"command": "muster",');
-  expect(JSON.parse(read('.claude/settings.json')).hooks.Stop.map(({ hooks }: any) => hooks[0].command)).toEqual(['say "}"', 'muster hook stop']);
-  expect(parse(read('.codex/config.toml')).mcp_servers).toMatchObject({ db: {}, muster: { command: 'muster', args: ['mcp'] } });
-  expect(parseLoosely(read('opencode.jsonc'))).toMatchObject({ mcp: { db: {}, muster: { command: ['muster', 'mcp'] } } });
+  expect(JSON.parse(read('.claude/settings.json')).hooks.Stop.map(({ hooks }: any) => hooks[0].command)).toEqual([
+    'say "}"',
+    'muster hook stop',
+  ]);
+  expect(parse(read('.codex/config.toml')).mcp_servers).toMatchObject({
+    db: {},
+    muster: { command: 'muster', args: ['mcp'] },
+  });
+  expect(parseLoosely(read('opencode.jsonc'))).toMatchObject({
+    mcp: { db: {}, muster: { command: ['muster', 'mcp'] } },
+  });
   forget();
   await connect('--remove');
   expect(tree()).toEqual(before);
@@ -76,7 +97,10 @@ test('text written since stays, a link stays a link, and the block stays while a
   await connect('claude', '--remove');
   expect(read('CLAUDE.md').match(/muster:begin/g)).toHaveLength(1);
   await connect('codex', '--remove');
-  expect([read('AGENTS.md'), lstatSync(join(root, 'CLAUDE.md')).isSymbolicLink()]).toEqual(['# Agents\n\nLater.\n', true]);
+  expect([read('AGENTS.md'), lstatSync(join(root, 'CLAUDE.md')).isSymbolicLink()]).toEqual([
+    '# Agents\n\nLater.\n',
+    true,
+  ]);
 });
 
 test.each([
