@@ -46,7 +46,7 @@ install_conda() {
 }
 
 pids=()
-for step in 'install_npm test/programs' 'install_npm corpus' install_system install_conda; do
+for step in 'install_npm test/programs' 'install_npm test/node24' 'install_npm corpus' install_system install_conda; do
   $step &
   pids+=($!)
 done
