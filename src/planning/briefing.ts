@@ -30,7 +30,7 @@ export const briefSection = ({ text, title, answers }: Brief, state?: Reader) =>
 /** How agents name a unit. */
 export const keyOf = (unit: Unit) => unit.key ?? unit.id;
 
-export const commandOf = (criterion: Criterion, wanted: 'check' | 'guard') =>
+const commandOf = (criterion: Criterion, wanted: 'check' | 'guard') =>
   commandsOf(criterion)
     .flatMap(({ kind, command }) => (kind === wanted ? command : []))
     .join(' && ') || undefined;

@@ -56,7 +56,8 @@ async function call<Answer>(desk: Desk, consultation: Consultation<Answer>, agai
   const limits = await allowance(desk, again);
   const agent = await site.agentFor(profile);
   async function problems(answer: Answer) {
-    const credential = credentialIn(JSON.stringify(answer));
+    // The letter of an escaped line break would run into what follows it.
+    const credential = credentialIn(JSON.stringify(answer).replace(/\\[nrt]/g, ' '));
     if (credential) return [`The answer holds what looks like ${credential}, which cannot be stored. Leave it out.`];
     const found = (await consultation.problems?.(answer)) ?? [];
     if (found[0]) session.say(`The ${role}'s answer will not do. ${oneLine(found[0], 200)}`);

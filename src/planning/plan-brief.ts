@@ -26,7 +26,9 @@ export async function defineWork(desk: Desk, options: PlanOptions) {
   if (currentPlan(brief)) return true;
   if (!brief.flags && (options.ideate ?? !isSmall(brief))) {
     await ideate(desk);
-    if (!(await offerQuestions(desk.site, (await desk.read()).brief))) return false;
+    const goesOn = await offerQuestions(desk.site, (await desk.read()).brief);
+    desk.site.signal.throwIfAborted();
+    if (!goesOn) return false;
   }
   await capture(desk);
   return true;
@@ -55,8 +57,9 @@ export const planBrief = (site: Site, id: string, options: PlanOptions = {}) =>
   atDesk(site, id, async (desk) => {
     if (!(await defineWork(desk, options))) return false;
     const defined = await desk.read();
+    if (stageOf(defined.brief, defined.state) === 'dropped') return false;
     if (defined.brief.audit) return true;
-    if (stageOf(defined.brief, defined.state) === 'dropped' || !(await passScore(desk, options))) return false;
+    if (!(await passScore(desk, options))) return false;
     await audit(desk, { sparing: isSmall(defined.brief) });
 
     const { brief, state } = await desk.read();

@@ -42,6 +42,6 @@ export async function offerQuestions({ context, signal }: Site, brief: Brief) {
     if ('stop'.startsWith(choice)) return false;
     if (!'grill'.startsWith(choice)) continue;
     await grill(context, prompter, brief, signal);
-    return !signal.aborted;
+    return true;
   }
 }

@@ -1,4 +1,4 @@
-import { type Brief, currentPlan, stageOf } from '../../domain/briefs/model.ts';
+import { type Brief, currentPlan, openFlags, stageOf } from '../../domain/briefs/model.ts';
 import { gapsOf, requirementsOf } from '../../domain/briefs/views.ts';
 import { describeWriter } from '../../domain/kind.ts';
 import { UNITS, type Unit } from '../../domain/work/model.ts';
@@ -10,7 +10,9 @@ import type { Reader } from '../../ledger/reader.ts';
 
 const MOST_PASSAGES_SHOWN = 10;
 
-function nextFor({ id }: Brief, stage: ReturnType<typeof stageOf>) {
+function nextFor(brief: Brief, stage: ReturnType<typeof stageOf>) {
+  const { id } = brief;
+  if (stage === 'unplanned' && openFlags(brief).length > 0) return [`muster question ${id}`, `muster go ${id}`];
   if (stage === 'done') return [];
   if (stage === 'dropped') return [`muster capture ${id} --again`];
   if (stage !== 'halted') return [`muster go ${id}`];

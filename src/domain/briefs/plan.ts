@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { line, listOf, name, objectId, whole } from '../fields.ts';
 
-export const FLAG_KINDS = ['assumption', 'risk', 'gap'] as const;
+const FLAG_KINDS = ['assumption', 'risk', 'gap'] as const;
 export const RATINGS = ['full', 'partial', 'missing'] as const;
 export const ENTRY_POINTS = ['page', 'route', 'command'] as const;
 export const INTEGRATION_QUESTIONS = ['reached', 'data', 'services'] as const;

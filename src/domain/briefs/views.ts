@@ -3,7 +3,7 @@ import { clip, count, fenced, oneLine } from '../../kernel/text.ts';
 import type { View } from '../../ledger/rules.ts';
 import { describeWriter } from '../kind.ts';
 import type { Unit } from '../work/model.ts';
-import { type Brief, currentPlan, hasPassed } from './model.ts';
+import { type Brief, currentPlan, hasPassed, plannedUnits } from './model.ts';
 
 const MOST_WORDS_OF_BRIEF = 8000;
 const MOST_BESIDES = 2000;
@@ -85,6 +85,23 @@ export function briefingOfBrief(view: View, unit: Unit) {
     .join('\n\n');
 }
 
+/** Where requirements and units have come apart since the score. */
+function looseEnds(brief: Brief, view: View) {
+  const units = plannedUnits(brief, view);
+  const requirements = requirementsOf(brief);
+  const wanted = new Set([...requirements.flatMap((each) => each.units), ...units.flatMap(({ after }) => after)]);
+  return [
+    ...requirements
+      .filter((each) => each.rating !== 'missing' && !units.some(({ id }) => each.units.includes(id)))
+      .map(({ quote }) => `No unit serves "${oneLine(quote, 200)}" any more.`),
+    ...units
+      .filter(({ id, done }) => !done && !wanted.has(id))
+      .map(
+        ({ id }) => `The brief no longer asks for ${id}. To leave it out: muster work retire ${id} --why "Not wanted"`,
+      ),
+  ];
+}
+
 /** What the owner should know of a brief before saying yes to its delivery. */
 export function approvalNotes(view: View, briefId: string): string[] {
   const brief = view.get<Brief>(briefId);
@@ -97,6 +114,7 @@ export function approvalNotes(view: View, briefId: string): string[] {
     forced &&
       `${describeWriter(forced)} forced the plan past its score of ${score?.value} (threshold ${score?.threshold}).`,
     ...gapsOf(brief).map((gap) => `In the plan, ${gap}`),
+    ...looseEnds(brief, view),
     unquoted > 0 && `No requirement quotes ${count(unquoted, 'passage')} of the brief: muster brief show ${brief.id}`,
     ...brief.answers.flatMap(({ by, actor, question, text }) =>
       by === 'person' ? [] : `${describeWriter({ by, actor })} answered "${question}": ${text}`,

@@ -20,8 +20,9 @@ export function readingOf(brief: string) {
   const marked = (spans: Span[]) =>
     spans.reduce((marks, { start, end }) => marks.fill(1, start, end), new Uint8Array(text.length));
   const ofKind = (...kinds: string[]) => blocks.filter(({ kind }) => kinds.includes(kind));
-  const isAllCode = ofKind('prose', 'heading').length === 0;
-  const own = marked(isAllCode ? ofKind('example') : ofKind('prose', 'heading'));
+  // A brief that is all code block, or that only looks like a non-goal, still asks for something.
+  const asking = ofKind('prose').length > 0 ? ofKind('prose') : blocks;
+  const own = marked([...asking, ...ofKind('heading')]);
   const ruledOut = marked(ofKind('non-goal'));
   const examples = marked(ofKind('example'));
   const touches = (marks: Uint8Array) => (span: Span) => marks.subarray(span.start, span.end).includes(1);
@@ -41,7 +42,7 @@ export function readingOf(brief: string) {
   function unquoted(quotes: string[]): Passage[] {
     const covered = marked(quotes.flatMap(find));
     const unmarked = withoutMarks(text);
-    const stretches = ofKind('prose').flatMap((block) => {
+    const stretches = asking.flatMap((block) => {
       const least = touches(covered)(block) ? LEAST_LETTERS_LEFT : 1;
       return [...covered.subarray(block.start, block.end).join('').matchAll(/0+/g)]
         .map(({ 0: run, index }) => ({ start: block.start + index, end: block.start + index + run.length }))
