@@ -17,7 +17,10 @@ if (!process.env._PACOTE_NO_PREPARE_ && root.includes('git-clone') && existsSync
   mkdirSync(installed);
   // The link displaced the dependencies too, so they travel inside this one package.
   const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  writeFileSync(join(root, 'package.json'), JSON.stringify({ ...manifest, bundleDependencies: Object.keys(manifest.dependencies) }));
+  writeFileSync(
+    join(root, 'package.json'),
+    JSON.stringify({ ...manifest, bundleDependencies: Object.keys(manifest.dependencies) }),
+  );
 }
 
 npm('run', '--silent', '--global=false', `--prefix=${root}`, 'build');

@@ -13,16 +13,25 @@ import { scratchDir } from './support/scratch.ts';
 import { plannedProject, SHOUT, TWICE } from './support/scripted-planner.ts';
 
 const ROOT = join(import.meta.dirname, '..');
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
-const blocksOf = (page: string, language: string) => [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, 'gms'))].map(([, text]) => text);
+const blocksOf = (page: string, language: string) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, 'gms'))].map(([, text]) => text);
 const examplesOf = (page: string) => blocksOf(page, 'sh').filter((text) => text.startsWith('# example'));
 
 function shellIn({ root, home }: Muster, argv: string[], input = '') {
   const bin = scratchDir();
   symlinkSync(MUSTER, join(bin, 'muster'));
   const env = cleanEnvironment(home);
-  const running = promisify(execFile)(argv[0], argv.slice(1), { cwd: root, env: { ...env, PATH: `${bin}:${env.PATH}` } });
+  const running = promisify(execFile)(argv[0], argv.slice(1), {
+    cwd: root,
+    env: { ...env, PATH: `${bin}:${env.PATH}` },
+  });
   running.child.stdin.end(input);
   return running.catch(({ stdout, stderr }) => expect.unreachable(stdout + stderr));
 }
@@ -33,10 +42,19 @@ test.each(PAGES.filter((page) => examplesOf(page).length > 0))('the examples of 
 });
 
 test("the README's lines take a brief, and a unit with no planner, to main", async () => {
-  const [withPlanner, without] = blocksOf('README.md', 'sh').filter((text) => text.includes('muster ') && !text.includes('npm '));
+  const [withPlanner, without] = blocksOf('README.md', 'sh').filter(
+    (text) => text.includes('muster ') && !text.includes('npm '),
+  );
   const brief = /muster go "(.*)"/.exec(withPlanner)[1];
-  const { muster, planner } = await plannedProject({ requirements: [{ quote: brief, units: ['shout'] }], units: [SHOUT] });
-  const first = await shellIn(muster, ['script', '-qec', `set -e\n${withPlanner.replace(/^cd .*/, '')}`, '/dev/null'], 'y\n');
+  const { muster, planner } = await plannedProject({
+    requirements: [{ quote: brief, units: ['shout'] }],
+    units: [SHOUT],
+  });
+  const first = await shellIn(
+    muster,
+    ['script', '-qec', `set -e\n${withPlanner.replace(/^cd .*/, '')}`, '/dev/null'],
+    'y\n',
+  );
   expect(first.stdout).toContain('These checks passed on tree');
 
   const [, outcome, file] = /work add "(.*?)".*node --test ([\w/.-]+)/s.exec(without);
@@ -51,14 +69,20 @@ test.each(PAGES)('%s has no broken link, unknown command or invalid config', (pa
   const links = [...text.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, path]) => path);
   expect(links.filter((path) => !existsSync(join(ROOT, dirname(page), path)))).toEqual([]);
   const nouns = new Set(['help', ...COMMANDS.map(({ name }) => name.split(' ')[0])]);
-  expect([...text.matchAll(/(?:`|^)muster ([a-z]+)/gm)].map(([, noun]) => noun).filter((noun) => !nouns.has(noun))).toEqual([]);
-  for (const yaml of blocksOf(page, 'yaml').filter((block) => !/^\s*(on|jobs|- uses):/m.test(block))) parseConfig(yaml, page);
+  expect(
+    [...text.matchAll(/(?:`|^)muster ([a-z]+)/gm)].map(([, noun]) => noun).filter((noun) => !nouns.has(noun)),
+  ).toEqual([]);
+  for (const yaml of blocksOf(page, 'yaml').filter((block) => !/^\s*(on|jobs|- uses):/m.test(block)))
+    parseConfig(yaml, page);
 });
 
 function configRows(schema: any, prefix = ''): string[] {
   return Object.entries<any>(schema.properties).flatMap(([name, key]) => {
     if (key.properties) return configRows({ ...key, about: key.description }, `${prefix}${name}.`);
-    const byDefault = key.default === undefined || Object.keys(key.default).length + Number(typeof key.default !== 'object') === 0 ? '' : `\`${key.default}\``;
+    const byDefault =
+      key.default === undefined || Object.keys(key.default).length + Number(typeof key.default !== 'object') === 0
+        ? ''
+        : `\`${key.default}\``;
     const choices = (key.enum ?? key.items?.enum)?.map((choice) => `\`${choice}\``).join(', ');
     return `| \`${prefix}${name}\` | ${byDefault} | ${[schema.about, key.description, choices && `One of ${choices}.`].filter(Boolean).join(' ')} |`;
   });
@@ -67,7 +91,9 @@ function configRows(schema: any, prefix = ''): string[] {
 test('the reference is what the definitions give (to write it again: npm run reference)', async () => {
   const groups = await Promise.all(
     GROUPS.map(async ([title, listings]) => {
-      const helps = await Promise.all(listings.map(async (one) => `### ${one.name}\n\n\`\`\`text\n${commandHelp(one, await one.load())}\n\`\`\``));
+      const helps = await Promise.all(
+        listings.map(async (one) => `### ${one.name}\n\n\`\`\`text\n${commandHelp(one, await one.load())}\n\`\`\``),
+      );
       return [`## ${title}`, ...helps].join('\n\n');
     }),
   );
@@ -76,7 +102,11 @@ test('the reference is what the definitions give (to write it again: npm run ref
     'Made from the definitions by `npm run reference`. For what every command has in common, see [scripting](scripting.md).',
     '## muster.yaml',
     "It is read from the owner's checkout, never from a worker's. Every key is optional, and an unknown one is an error.",
-    ['| Key | Default | Meaning |', '| --- | --- | --- |', ...configRows(toJsonSchema(configSchema, { typeMode: 'input' }))].join('\n'),
+    [
+      '| Key | Default | Meaning |',
+      '| --- | --- | --- |',
+      ...configRows(toJsonSchema(configSchema, { typeMode: 'input' })),
+    ].join('\n'),
     ...groups,
   ];
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot(join(ROOT, 'docs/reference.md'));

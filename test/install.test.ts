@@ -11,7 +11,9 @@ const run = promisify(execFile);
 
 // As a user's shell would have it: `npm test` leaves its own settings and this checkout's programs in the environment.
 const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cafile|userconfig|.*proxy))/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cafile|userconfig|.*proxy))/.test(name)),
+  ),
   PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
 };
 
@@ -32,7 +34,11 @@ async function expectDemoToDeliver(from: string, nodeFolder: string, major: stri
   const { stdout, stderr } = await run(join(prefix, 'bin/muster'), ['demo', '--json'], options);
   const { data } = JSON.parse(stdout);
   expect(data.units.map(({ status, attempts }) => `${status} ${attempts}`)).toEqual(['done 1', 'done 2', 'done 1']);
-  expect([data.commits.length, stderr.includes('SCRIPTED'), existsSync(join(options.env.HOME, '.config'))]).toEqual([4, true, false]);
+  expect([data.commits.length, stderr.includes('SCRIPTED'), existsSync(join(options.env.HOME, '.config'))]).toEqual([
+    4,
+    true,
+    false,
+  ]);
   return join(prefix, 'lib/node_modules/passmuster');
 }
 
@@ -41,9 +47,15 @@ test('installed from npm pack, it runs the main job on Node 24', async () => {
   symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
   const tarball = (await run('npm', ['pack', '--silent'], { cwd: source, env })).stdout.trim();
   const installed = await expectDemoToDeliver(join(source, tarball), NODE_24, '24');
-  expect(JSON.parse(readFileSync(join(installed, 'dist/config.schema.json'), 'utf8')).properties).toHaveProperty('suite');
+  expect(JSON.parse(readFileSync(join(installed, 'dist/config.schema.json'), 'utf8')).properties).toHaveProperty(
+    'suite',
+  );
 });
 
 test('installed from a git URL, it runs the main job', { timeout: 300_000 }, async () => {
-  await expectDemoToDeliver(`git+file://${copyOfSource()}`, dirname(process.execPath), process.versions.node.split('.')[0]);
+  await expectDemoToDeliver(
+    `git+file://${copyOfSource()}`,
+    dirname(process.execPath),
+    process.versions.node.split('.')[0],
+  );
 });
