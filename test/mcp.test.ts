@@ -15,16 +15,16 @@ test('the default tools are few, every command for agents is in reach, and none 
   // Tokenizers make a token of about four characters of this JSON; a token for 3.3 leaves a margin.
   expect((JSON.stringify(tools).length + hello.instructions.length) / 3.3).toBeLessThan(2500);
   expect(tools.map(({ name }: any) => name)).toEqual(
-    expect.arrayContaining(['context', 'work_start', 'work_done', 'command']),
+    expect.arrayContaining(['context', 'work_start', 'work_done', 'other']),
   );
 
-  const listed = (await call('command')).content[0].text.split('\n').map((line: string) => line.split(':')[0]);
+  const listed = (await call('other')).content[0].text.split('\n').map((line: string) => line.split(':')[0]);
   expect(listed).toEqual(forAgents);
-  expect((await call('command', { name: 'runbook add', help: true })).content[0].text).toContain(
+  expect((await call('other', { name: 'runbook add', help: true })).content[0].text).toContain(
     '"stage":{"type":"array"',
   );
   for (const { name } of COMMANDS.filter(({ name }) => !forAgents.includes(name)))
-    expect((await call('command', { name })).structuredContent.error.code, name).toBe('not-available');
+    expect((await call('other', { name })).structuredContent.error.code, name).toBe('not-available');
 
   const all = await (await mcpClient(muster, { args: ['--all'] })).request('tools/list');
   expect(all.tools.map(({ name }: any) => name.replaceAll('_', ' '))).toEqual(forAgents);
@@ -81,7 +81,7 @@ test('a command gives the same result and the same refusal through the CLI and M
     const flags = Object.entries(input).flatMap(([key, value]) => [value].flat().map((one) => `--${key}=${one}`));
     const [printed, answer] = await Promise.all([
       cli.json(...name.split(' '), ...flags),
-      call('command', { name, input }),
+      call('other', { name, input }),
     ]);
     expect(stable(answer.structuredContent), name).toBe(stable(JSON.parse(printed.stdout)));
     expect([answer.isError, answer._meta['muster/exit']], name).toEqual([!printed.ok, printed.exit]);
@@ -123,7 +123,7 @@ test('it serves before init, survives bad input, and answers a script that close
     ['work_ad', {}],
     ['work_add', { outcome: 1 }],
     ['work_add', { outcome: 'x', extra: 1 }],
-    ['command', { input: 'x' }],
+    ['other', { input: 'x' }],
   ];
   for (const [name, input] of wrong) expect((await call(name, input)).structuredContent.error.code).toBe('usage');
   expect((await call('work_add', { outcome: 'half a pair \ud83d' })).structuredContent.error?.code).not.toBe(

@@ -3,6 +3,7 @@ const WORD = /^[A-Z]?[a-z]{1,14}$/;
 const UNSPEAKABLE = /[^aeiouy]{4}|[jqxz].*[jqxz]/i;
 const ALPHABETIC = /[\u0400-\u045f]/;
 const COMMON_CJK = /[\u3000-\u30ff]/;
+const ELLIPSIS_PRICE = 3;
 
 function priceOf(piece: string) {
   if (piece[0] === ' ') return Math.ceil(piece.length / 4);
@@ -30,9 +31,10 @@ export function withinTokens(text: string, tokens: number) {
   let spent = 0;
   let end = 0;
   for (const { 0: piece, index } of line.matchAll(PIECE)) {
-    const room = tokens - priceOf('…') - spent;
-    spent += priceOf(piece);
-    if (priceOf(piece) <= room) end = index + piece.length;
+    const room = tokens - ELLIPSIS_PRICE - spent;
+    const price = priceOf(piece);
+    spent += price;
+    if (price <= room) end = index + piece.length;
     else if (room > 0 && piece.length > 20) end = index + Math.min(room, piece.length);
     if (spent > tokens) return `${line.slice(0, end)}…`;
   }

@@ -40,7 +40,7 @@ function listingNamed(typed: string) {
     OFFERED.map((one) => one.name),
   );
   throw usageError(
-    `There is no command "${typed}".${meant ? ` Did you mean "${meant}"?` : ''} The ${ANY_COMMAND.name} tool lists them when given no name.`,
+    `There is no command "${typed}".${meant ? ` Did you mean "${meant}"?` : ''} The tool "${ANY_COMMAND.name}" lists them when given no name.`,
   );
 }
 

@@ -34,7 +34,7 @@ export async function toolOf(listing: Listing): Promise<Tool> {
 
 /** Reaches every command that has no tool of its own, at the price of one. */
 export const ANY_COMMAND = {
-  name: 'command',
+  name: 'other',
   description: 'Run any other Muster command. With no name it lists them.',
   inputSchema: {
     type: 'object',

@@ -48,7 +48,8 @@ function set(given: string, setting: Setting, eol: string) {
   return append(text, path, undefined, value, eol);
 }
 
-export function jsonEdit(file: string, dialect: 'strict' | 'comments', settings: Setting[]): Edit {
+/** A new file begins as `bare`, and one that is left with no more than that goes. */
+export function jsonEdit(file: string, dialect: 'strict' | 'comments', settings: Setting[], bare = {}): Edit {
   const parse = dialect === 'strict' ? JSON.parse : parseLoosely;
   function checked(text: string) {
     parse(text);
@@ -58,11 +59,14 @@ export function jsonEdit(file: string, dialect: 'strict' | 'comments', settings:
     file,
     add: (text, eol) =>
       checked(
-        settings.reduce((result, setting) => set(result, setting, eol), text.trim() ? checked(text) : `{}${eol}`),
+        settings.reduce(
+          (result, setting) => set(result, setting, eol),
+          text.trim() ? checked(text) : `${JSON.stringify(bare, null, 2)}\n`.replaceAll('\n', eol),
+        ),
       ),
     remove(text) {
       const left = text.trim() && checked(settings.reduce(unset, checked(text)));
-      return left !== text && /^\s*\{\s*\}\s*$/.test(left) ? '' : left || text;
+      return left !== text && ['{}', JSON.stringify(bare)].includes(left.replace(/\s/g, '')) ? '' : left || text;
     },
   };
 }

@@ -79,7 +79,7 @@ export function setupOf(program: Program, root: string, launch: Launch): Setup {
       return {
         guide: instructionsIn('AGENTS.md'),
         server: codexServer(launch),
-        note: 'Codex reads .codex/config.toml once you have told it to trust this folder.',
+        note: `Codex reads .codex/config.toml once you trust this folder, and asks before it uses a tool; headless, give it -c 'mcp_servers.muster.default_tools_approval_mode="approve"'.`,
       };
     case 'gemini':
       return {
@@ -93,9 +93,13 @@ export function setupOf(program: Program, root: string, launch: Launch): Setup {
     case 'opencode':
       return {
         guide: instructionsIn(firstOf(root, 'AGENTS.md', 'CLAUDE.md')),
-        server: jsonEdit(firstOf(root, 'opencode.json', 'opencode.jsonc'), 'comments', [
-          server('mcp', { type: 'local', command: [stdio.command, ...stdio.args] }),
-        ]),
+        server: jsonEdit(
+          firstOf(root, 'opencode.json', 'opencode.jsonc'),
+          'comments',
+          [server('mcp', { type: 'local', command: [stdio.command, ...stdio.args] })],
+          // opencode would write this into the file itself, which would then outlive removal.
+          { $schema: 'https://opencode.ai/config.json' },
+        ),
         note: 'opencode finds it at its next start.',
       };
   }
