@@ -75,7 +75,10 @@ test('a dropped requirement halts the plan; only --auto-fix or the owner gets pa
   expect(halted).toMatchObject({ exit: 1, data: { status: 'halted', score: 50, units: [] } });
   expect(planner.promptsOf('scorer')[1]).toContain('Put p1 ("Add twice.") under background');
   expect((await muster.call(['verify'])).text).toMatch(/Halted.*\n.*r2 is missing: "Add twice"/);
-  expect(await muster.json('go', '--force')).toMatchObject({ exit: 3, error: { code: 'needs-owner' } });
+  expect(await muster.json('go', '--force')).toMatchObject({
+    exit: 3,
+    error: { hints: [`muster go ${halted.data.id} --force`] },
+  });
   expect(planner.calls).toHaveLength(3);
 
   expect((await muster.json('verify', '--auto-fix')).exit).toBe(1);
@@ -85,13 +88,21 @@ test('a dropped requirement halts the plan; only --auto-fix or the owner gets pa
   expect(forced.data.notes[0]).toBe('owner (person) forced the plan past its score of 50 (threshold 90).');
 });
 
-test('an edit between start and go is scored, and --auto-fix mends it', async () => {
-  const { muster } = await plannedProject(planOf(SHOUT, TWICE));
+test('an edit between start and go is scored, --auto-fix mends it, and a dropped brief costs no more', async () => {
+  const { muster, planner } = await plannedProject(planOf(SHOUT, TWICE));
   const { units } = await muster.data('start', briefFor(SHOUT, TWICE));
   await muster.data('work', 'retire', units[1].id, '--why', 'By mistake');
   expect((await muster.json('verify')).data.gaps).toEqual(['r2 is missing: "Add twice" No unit serves it.']);
   const fixed = await muster.data('verify', '--auto-fix');
   expect(fixed).toMatchObject({ score: 100, units: [{ id: units[0].id }, { key: 'twice' }] });
+
+  expect(await muster.data('brief', 'drop', fixed.id, '--why', 'Not now')).toMatchObject({
+    status: 'dropped',
+    units: [],
+  });
+  expect((await muster.json('go')).error.code).toBe('no-brief');
+  expect((await muster.json('capture', fixed.id, '--again')).error.code).toBe('dropped');
+  expect(planner.calls).toHaveLength(4);
 });
 
 test('at a terminal the person can stop or be grilled; elsewhere nobody is asked', async () => {

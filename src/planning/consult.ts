@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as v from 'valibot';
 import { type Asked, askAgent } from '../agents/ask.ts';
 import { briefSpent } from '../domain/briefs/plan-events.ts';
+import { requireWanted } from '../domain/briefs/text-events.ts';
 import { UNITS, type Unit } from '../domain/work/model.ts';
 import { credentialIn, maskCredentials } from '../kernel/credentials.ts';
 import { Refusal } from '../kernel/refusal.ts';
@@ -37,6 +38,7 @@ interface Consultation<Answer> {
 
 async function allowance({ site, id, read }: Desk, again: string) {
   const { brief, state } = await read();
+  requireWanted(brief);
   const left = leftOf(site.config.budget, state.list<Unit>(UNITS.ofBrief(id)), [], brief.spend);
   const why = usedUp(left, site.config.budget, 'budget');
   if (why) throw new Refusal('budget-exhausted', `${id} has no budget left. ${why}`, [again]);

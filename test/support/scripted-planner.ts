@@ -44,7 +44,7 @@ test('has a name', () => assert.equal(name, 'words'));
 };
 
 /** A unit of PROJECT that adds the function `key`, which turns "ab" into `result`. */
-export function functionUnit(key: string, body: string, result: string, after: string[] = []): ScriptedUnit {
+function functionUnit(key: string, body: string, result: string, after: string[] = []): ScriptedUnit {
   const imports = after.map((other) => `import { ${other} } from './${other}.js';\n`).join('');
   const files = {
     [`src/${key}.js`]: `${imports}export function ${key}(text) {\n  return ${body};\n}\n`,

@@ -14,7 +14,8 @@ function nextFor(brief: Brief, stage: ReturnType<typeof stageOf>) {
   const { id } = brief;
   if (stage === 'unplanned' && openFlags(brief).length > 0) return [`muster question ${id}`, `muster go ${id}`];
   if (stage === 'done') return [];
-  if (stage === 'dropped') return [`muster capture ${id} --again`];
+  if (stage === 'dropped')
+    return [brief.dropped ? `muster undo ${brief.dropped.event}` : `muster capture ${id} --again`];
   if (stage !== 'halted') return [`muster go ${id}`];
   return [`muster go ${id} --auto-fix`, `muster brief revise ${id} --file <path>`, `muster go ${id} --force`];
 }

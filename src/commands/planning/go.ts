@@ -13,7 +13,7 @@ import { runFlags } from '../running/run.ts';
 import { briefInput, readBrief } from './brief-input.ts';
 import { briefView, exitOfPlan, showBrief } from './brief-view.ts';
 import { showPosts } from './posts-view.ts';
-import { haltFlags, ideateFlag, whichBrief } from './which-brief.ts';
+import { haltFlags, ideateFlag, naming, whichBrief } from './which-brief.ts';
 
 const isBriefId = (typed: string, state: Reader) =>
   /^b-[0-9a-z]+$/i.test(typed) ||
@@ -52,7 +52,8 @@ Examples:
     return withSite(context, async (site) => {
       if (typeof source !== 'string') await readyToGo(site, input);
       const id = typeof source === 'string' ? source : await intake(context, source.given, source.assets);
-      const { report, posts } = await goBrief(site, id, input);
+      const again = context.commandLine({ brief: id, file: undefined, asset: [] });
+      const { report, posts } = await goBrief(site, id, input).catch(naming(again));
       const state = await context.read();
       const plan = briefView(whichBrief(state, id), state);
       const { score, status, gaps } = plan;

@@ -6,6 +6,7 @@ export const planningCommands: Listing[] = [
   listing('brief list', 'agent', 'List briefs, newest first.', () => import('./list.ts')),
   listing('brief show', 'worker', 'Show a brief with its plan and score.', () => import('./show.ts')),
   listing('brief revise', 'cli', 'Record a new version, and replan what it changes.', () => import('./revise.ts')),
+  listing('brief drop', 'agent', 'Give up a brief, and retire its open units.', () => import('./drop.ts')),
   listing('brief export', 'cli', 'Write a brief to a file, byte for byte.', () => import('./export.ts')),
   listing('intake', 'agent', 'Store a brief, and plan nothing yet.', () => import('./intake.ts')),
   listing('ideate', 'cli', 'Have an agent list what a brief leaves open.', () => import('./ideate.ts')),

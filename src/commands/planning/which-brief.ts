@@ -13,7 +13,7 @@ export const briefId = optionalText(
 
 export const ideateFlag = v.optional(
   described(
-    'Whether an agent first lists what the brief leaves open. By default, unless the brief is short.',
+    'Whether an agent first lists what the brief leaves open. By default, unless the brief is short; --no-ideate skips it.',
     v.boolean(),
   ),
 );
@@ -22,6 +22,14 @@ export const haltFlags = {
   autoFix: flag('If the score halts the plan, plan once more with the gaps.'),
   force: flag("The owner's act: go on although the score halts the plan."),
 };
+
+/** The owner's command must name the brief: by the time they type it, another may be the newest. */
+export const naming =
+  (command: string) =>
+  (error: unknown): never => {
+    if (!(error instanceof Refusal) || error.code !== 'needs-owner') throw error;
+    throw new Refusal(error.code, error.message, [command], error.exit);
+  };
 
 export const newestBrief = (state: Reader, fits: (brief: Brief) => boolean) =>
   state.list<Brief>(BRIEFS.all, { limit: RECENT, reverse: true }).find(fits);

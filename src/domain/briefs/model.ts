@@ -39,6 +39,7 @@ export interface Brief {
   /** Who wrote it, and who wrote its latest version. */
   added: Stamp;
   revised?: Stamp;
+  dropped?: Stamp & { why: string };
   order: string;
   /** Goes up with whatever a plan has to take in: a new version, flags, an answer. */
   basis: number;
@@ -77,6 +78,7 @@ export const openFlags = ({ flags = [], answers }: Brief) =>
   flags.filter(({ id }) => !answers.some(({ flag }) => flag === id));
 
 export function stageOf(brief: Brief, view: View) {
+  if (brief.dropped) return 'dropped';
   if (!currentPlan(brief)) return 'unplanned';
   const units = plannedUnits(brief, view);
   if (units.length === 0) return 'dropped';

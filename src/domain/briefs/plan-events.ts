@@ -11,7 +11,7 @@ import { UNIT } from '../work/model.ts';
 import { BRIEF, type Brief, currentPlan, hasPassed } from './model.ts';
 import { judgement, POST_KINDS, plan } from './plan.ts';
 import { heldToUnits, passes, sumOf } from './score.ts';
-import { changedMeanwhile, PAID_FOR } from './text-events.ts';
+import { changedMeanwhile, PAID_FOR, requireWanted } from './text-events.ts';
 
 const byMuster = { on: BRIEF, authority: 'machine', permanent: PAID_FOR } as const;
 
@@ -26,6 +26,7 @@ export const briefPlanned = defineChange({
   type: 'brief.planned',
   data: plan,
   check(brief, { number, basis, units, requirements }, { view }) {
+    requireWanted(brief);
     if (basis !== brief.basis || number !== (brief.plan?.number ?? 0) + 1) throw changedMeanwhile(brief);
     const own = units.every((id) => find(view, UNIT, id).brief === brief.id);
     if (!own || requirements.length === 0 || requirements.some((each) => each.units.some((id) => !units.includes(id))))

@@ -20,6 +20,10 @@ const version = {
 export const changedMeanwhile = ({ id }: Brief) =>
   new Refusal('brief-changed', `${id} changed while this step was under way.`, [`muster go ${id}`]);
 
+export function requireWanted({ id, dropped }: Brief) {
+  if (dropped) throw new Refusal('dropped', `${id} was dropped: ${dropped.why}`, [`muster undo ${dropped.event}`]);
+}
+
 export const briefAdded = defineCreation({
   type: 'brief.added',
   on: BRIEF,
@@ -47,6 +51,7 @@ export const briefRevised = defineChange({
   on: BRIEF,
   data: v.object({ ...version, version: whole }),
   check(brief, { version }) {
+    requireWanted(brief);
     if (version !== brief.version + 1) throw changedMeanwhile(brief);
   },
   evolve: (brief, { title, text, source, version }, event) => ({
@@ -59,6 +64,15 @@ export const briefRevised = defineChange({
     answers: brief.answers.map((answer) => ({ ...answer, flag: undefined })),
   }),
   says: ({ version }) => `revised it to version ${version}`,
+});
+
+export const briefDropped = defineChange({
+  type: 'brief.dropped',
+  on: BRIEF,
+  data: v.object({ why: line }),
+  check: requireWanted,
+  evolve: (brief, { why }, event) => ({ ...brief, dropped: { ...stampOf(event), why } }),
+  says: ({ why }) => `dropped it: ${oneLine(why)}`,
 });
 
 export const assetAttached = defineChange({

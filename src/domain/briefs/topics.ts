@@ -1,6 +1,7 @@
 import type { Tag } from '../../ledger/rules.ts';
 import type { Topic } from '../define.ts';
 import { needing } from '../records/artifacts/model.ts';
+import { UNITS } from '../work/model.ts';
 import { BRIEF, BRIEFS, type Brief } from './model.ts';
 import {
   briefAudited,
@@ -11,12 +12,12 @@ import {
   postsDrafted,
   scoreForced,
 } from './plan-events.ts';
-import { assetAttached, briefAdded, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
+import { assetAttached, briefAdded, briefDropped, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
 
 const briefTopic: Topic<Brief> = {
   kind: BRIEF,
   events: [
-    ...[briefAdded, briefRevised, assetAttached, briefIdeated, flagAnswered],
+    ...[briefAdded, briefRevised, briefDropped, assetAttached, briefIdeated, flagAnswered],
     ...[briefPlanned, briefScored, scoreForced, briefAudited, briefClosed, postsDrafted, briefSpent],
   ],
   tags: ({ order, digest, assets }) => [
@@ -24,6 +25,12 @@ const briefTopic: Topic<Brief> = {
     [BRIEFS.all, order],
     [BRIEFS.withDigest(digest), order],
   ],
+  // Whether its units are ready turns on its plan.
+  affected: (before, after) =>
+    before &&
+    (before.plan?.number !== after?.plan?.number || before.basis !== after?.basis || !before.audit !== !after?.audit)
+      ? [UNITS.ofBrief(before.id)]
+      : [],
   text: ({ title, text, answers }) => ({ title, body: [text, ...answers.map((answer) => answer.text)].join('\n') }),
 };
 
