@@ -73,7 +73,7 @@ export default defineCommand({
     const notes = [
       ...setups.map(({ note }) => note),
       setups.length === 0 &&
-        `No MCP server was registered. For that, name a program: muster connect ${PROGRAMS.join('|')}`,
+        `No MCP server was registered. For that, name one of ${PROGRAMS.join(', ')}: muster connect claude`,
       setups.length > 0 &&
         launch !== BY_NAME &&
         '"muster" is not on PATH, so these files name this copy of it. Before you commit them, install it and connect again.',

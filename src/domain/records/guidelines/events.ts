@@ -99,8 +99,9 @@ export const guidelineTopic = (kind: GuidelineKind): Topic<Guideline> => ({
     const tags: Tag[] = [[kind.all, order]];
     if (isInForce(guideline, view)) tags.push([kind.inForce, `${confirmed ? 1 : 0}${order}`]);
     if (supersedes) tags.push([replacing(supersedes), order]);
+    const replacesOwners = supersedes && view.get<Guideline>(supersedes)?.confirmed;
     // After every unit, since it holds nothing up.
-    if (standingOf(guideline, view) === 'pending') tags.push([WAITING, `999${order} replacement`]);
+    if (replacesOwners && standingOf(guideline, view) === 'pending') tags.push([WAITING, `999${order} replacement`]);
     return tags;
   },
   affected: (before) => (before ? [replacing(before.id)] : []),
