@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync, type Stats, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { tooLarge } from '../host/text-file.ts';
@@ -8,19 +8,19 @@ import { storeDir, storedFile } from './store-paths.ts';
 
 export const MAX_STORED_BYTES = 2 ** 30;
 
-export interface Stored {
+interface Stored {
   digest: string;
   bytes: number;
 }
 
-async function store(stateDir: string, name: string, open: () => Iterable<Uint8Array> | AsyncIterable<Uint8Array>) {
+async function copyIn(stateDir: string, path: string) {
   const partial = join(storeDir(stateDir), `partial-${randomUUID()}`);
   const hash = createHash('sha256');
   let bytes = 0;
   async function* measured() {
-    for await (const chunk of open()) {
+    for await (const chunk of createReadStream(path)) {
       bytes += chunk.length;
-      if (bytes > MAX_STORED_BYTES) throw tooLarge(name, MAX_STORED_BYTES);
+      if (bytes > MAX_STORED_BYTES) throw tooLarge(path, MAX_STORED_BYTES);
       hash.update(chunk);
       yield chunk;
     }
@@ -33,17 +33,14 @@ async function store(stateDir: string, name: string, open: () => Iterable<Uint8A
     return { digest, bytes };
   } catch (error) {
     rmSync(partial, { force: true });
-    throw error instanceof Refusal ? error : new Refusal('cannot-store', `Cannot store ${name}: ${messageOf(error)}.`);
+    throw error instanceof Refusal ? error : new Refusal('cannot-store', `Cannot store ${path}: ${messageOf(error)}.`);
   }
 }
-
-export const storeBytes = (stateDir: string, bytes: Uint8Array): Promise<Stored> =>
-  store(stateDir, 'the content', () => [bytes]);
 
 /** Keeps a copy of a file under its digest. The store stays in this clone: sync does not carry it. */
 export async function storeFile(stateDir: string, path: string): Promise<Stored> {
   const unreadable = (cause: string) => new Refusal('unreadable-file', `Cannot read ${path}: ${cause}.`);
-  let stats: ReturnType<typeof statSync> & object;
+  let stats: Stats;
   try {
     stats = statSync(path);
   } catch (error) {
@@ -51,5 +48,5 @@ export async function storeFile(stateDir: string, path: string): Promise<Stored>
   }
   if (!stats.isFile()) throw unreadable(stats.isDirectory() ? 'it is a folder' : 'it is not a plain file');
   if (stats.size > MAX_STORED_BYTES) throw tooLarge(path, MAX_STORED_BYTES);
-  return store(stateDir, path, () => createReadStream(path));
+  return copyIn(stateDir, path);
 }

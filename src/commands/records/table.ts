@@ -17,7 +17,13 @@ function guidelineCommands(noun: string, key: 'DECISION' | 'CONVENTION', adds: s
   return [
     shared(`${noun} add`, 'agent', adds, kind, () => import('./guidelines/add.ts')),
     shared(`${noun} list`, 'worker', `List the ${noun}s in force.`, kind, () => import('./guidelines/list.ts')),
-    shared(`${noun} confirm`, 'owner', 'Stand behind a proposed one.', kind, () => import('./guidelines/confirm.ts')),
+    shared(
+      `${noun} confirm`,
+      'owner',
+      `Stand behind a proposed ${noun}.`,
+      kind,
+      () => import('./guidelines/confirm.ts'),
+    ),
     shared(`${noun} retire`, 'agent', `Take a ${noun} out of force.`, kind, () => import('./guidelines/retire.ts')),
   ];
 }
