@@ -71,5 +71,10 @@ type Place = Pick<Event, 'clock' | 'stream' | 'seq'>;
 export const compareEvents = (a: Place, b: Place) =>
   a.clock - b.clock || (a.stream === b.stream ? a.seq - b.seq : a.stream < b.stream ? -1 : 1);
 
-export const hasSeen = (event: Event, other: Event) =>
-  other.stream === event.stream ? other.seq < event.seq : other.seq <= (event.seen?.[other.stream] ?? 0);
+/** How far into a stream the writer of `event` had read. */
+export function lastSeen({ stream: own, seq, seen = {} }: Event, stream: string) {
+  if (stream === own) return seq - 1;
+  return (Object.hasOwn(seen, stream) && seen[stream]) || 0;
+}
+
+export const hasSeen = (event: Event, other: Event) => other.seq <= lastSeen(event, other.stream);

@@ -1,5 +1,5 @@
 import { Refusal } from '../kernel/refusal.ts';
-import { clashesOf } from './clash.ts';
+import { clashOf } from './clash.ts';
 import { counts, type Entry, type Event, eventId, needsLaterFormat, UNDO } from './event.ts';
 import type { Location } from './events-table.ts';
 import { fold } from './fold.ts';
@@ -8,7 +8,7 @@ import { pinsOf } from './pins.ts';
 import type { Reader } from './reader.ts';
 import { RecordsWriter } from './records-writer.ts';
 import type { Rules } from './rules.ts';
-import { refuseUndo } from './undo.ts';
+import { pastOf, refuseUndo } from './undo.ts';
 
 /** Judges events in order and brings the index up to them. A write and a replay both go through `apply`. */
 export class Replay {
@@ -37,9 +37,10 @@ export class Replay {
     const refusal = known
       ? (rival ??
         judge(this.#rules, event, evidence) ??
-        (event.type === UNDO ? refuseUndo(event, reader, this.#rules) : undefined))
+        (event.type === UNDO ? refuseUndo(event, pastOf(reader), this.#rules) : undefined))
       : new Refusal('unknown-event', `This version of Muster does not know events of type ${event.type}.`);
-    const against = refusal && known && !rival ? clashesOf(event, evidence.read.keys(), reader, this.#rules) : [];
+    const clash = refusal && known && !rival ? clashOf(event, evidence.read.keys(), reader, this.#rules) : undefined;
+    const against = clash?.against ?? [];
     const standing = known ? this.#standing(event, refusal, against) : 'unknown';
     const counted = counts({ standing });
 
@@ -50,11 +51,11 @@ export class Replay {
       refusal ? JSON.stringify({ code: refusal.code, message: refusal.message, against }) : null,
       counted && event.type === UNDO ? String(event.data.event) : null,
     );
+    for (const id of clash?.read ?? (counted ? evidence.read.keys() : []))
+      if (id !== subject) reader.db.run('INSERT INTO reads VALUES (?, ?)', id, position);
     if (needsLaterFormat(event)) this.#refold(subject);
     if (!counted) return refusal;
 
-    for (const id of evidence.read.keys())
-      if (id !== subject) reader.db.run('INSERT INTO reads VALUES (?, ?)', id, position);
     const pin = this.#rules.pin(event);
     if (pin) reader.db.run('REPLACE INTO pins VALUES (?, ?)', ...pin);
     if (event.type === UNDO || standing === 'prevailed') this.#refold(subject);

@@ -26,6 +26,7 @@ export function resetTables(db: Database, version: number) {
   for (const [name, columns] of Object.entries(TABLES)) db.exec(`CREATE TABLE ${name} ${columns}`);
   db.exec(`
     CREATE INDEX events_by_id ON events (id);
+    CREATE INDEX events_by_stream ON events (stream, seq);
     CREATE INDEX events_by_subject ON events (subject);
     CREATE INDEX events_by_standing ON events (standing) WHERE standing != 'counted';
     CREATE INDEX events_by_annulled ON events (annuls) WHERE annuls IS NOT NULL;
