@@ -35,6 +35,25 @@ describe('the merge queue', () => {
   });
 });
 
+test('proven work that no longer fits the base is redone before anything is built on it', async () => {
+  const project = await shellProject(
+    'worker:one) honest; echo one >> LIST;;\nworker:two) [ -f lib/one.sh ] && honest;;',
+    {},
+    { LIST: 'base\n' },
+  );
+  exclude(project.root);
+  const one = await project.add('one');
+  await project.json('run');
+  commitFiles(project.root, { LIST: 'base\nowner\n' });
+  await project.add('two', '--after', one);
+  expect((await project.asOwner('run', '--land')).exit).toBe(0);
+  expect(project.calls().map(({ name }) => name)).toEqual(['one', 'one', 'two']);
+  expect([
+    project.git('show', 'main:LIST'),
+    project.git('for-each-ref', 'refs/muster/work', 'refs/muster/integration'),
+  ]).toEqual(['base\nowner\none', '']);
+});
+
 describe('delivery', () => {
   test("leaves the owner's edits as they are, and waits when they are in its way", async () => {
     const project = await shellProject('', {}, { staged: 'old\n', edited: 'old\n' });

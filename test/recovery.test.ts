@@ -6,7 +6,11 @@ import { writeFiles } from './support/scratch.ts';
 import { endings, leftovers, shellProject } from './support/shell-project.ts';
 
 const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
-const isRunning = (words: string) => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).includes(words);
+// Other tests' sandboxes name every folder in /tmp on their command lines.
+const processesIn = (folder: string) =>
+  execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' })
+    .split('\n')
+    .filter((line) => line.includes(folder) && !line.includes('bwrap'));
 
 function eventsOf(root: string) {
   const dir = join(root, '.git/muster/log');
@@ -63,7 +67,7 @@ test('killed at every step of a ten-unit run, it loses nothing and delivers noth
   ).toEqual(ids.toSorted());
   expect(events.filter(({ type }) => type === 'work.spent').length).toBeGreaterThanOrEqual(project.calls().length);
   expect([leftovers(project), project.git('status', '--porcelain')]).toEqual([[], '?? muster.yaml']);
-  expect(isRunning(project.shared)).toBe(false);
+  expect(processesIn(project.shared)).toEqual([]);
 });
 
 test.each(['before', 'after'])('killed %s the branch moves, it delivers once', async (when) => {
@@ -98,7 +102,7 @@ test('a killed attempt keeps its work, counts against the cap, and leaves no pro
     'Succeeded awaiting-approval',
     'FailedBudget attempts-exhausted',
   ]);
-  expect([project.calls().length, isRunning(project.shared), leftovers(project)]).toEqual([2, false, []]);
+  expect([project.calls().length, processesIn(project.shared), leftovers(project)]).toEqual([2, [], []]);
 });
 
 test.each(['interrupt', 'stop'])('on %s it keeps the work and costs no attempt', async (how) => {
@@ -130,6 +134,23 @@ test('several runs share the units, each built once', async () => {
   const runs = await Promise.all([1, 2, 3].map(() => project.asOwner('run', '--land')));
   expect(runs.map(({ exit }) => exit)).toEqual([0, 0, 0]);
   expect([project.calls().length, project.delivered().toSorted()]).toEqual([6, ids.toSorted()]);
+});
+
+test('a run that wakes after its unit was taken from it cannot deliver', async () => {
+  const project = await shellProject(
+    'worker:one) if mkdir "$SHARED/first"; then while [ ! -f "$SHARED/go" ]; do sleep 0.05; done; echo late > LATE; fi; honest;;',
+  );
+  const id = await project.add('one');
+  const late = project.start(['run', '--json']);
+  await until(() => existsSync(join(project.shared, 'first')));
+  late.child.kill('SIGSTOP');
+  await project.data('stop', id);
+  await project.asOwner('resume', id, '--land');
+  writeFiles(project.shared, { go: '' });
+  late.child.kill('SIGCONT');
+  await late.ended;
+  expect([project.delivered(), existsSync(join(project.root, 'LATE'))]).toEqual([[id], false]);
+  expect((await project.data('work', 'show', id)).spend.calls).toBe(2);
 });
 
 test('a usage limit pauses the agent until it lifts, and costs no attempt', async () => {

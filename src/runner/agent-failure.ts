@@ -5,6 +5,7 @@ import { oneLine } from '../kernel/text.ts';
 
 /** An agent gave no answer to go on. Whether to wait or to stop is for the caller to say. */
 export class AgentFailure extends Refusal {
+  readonly role: string;
   readonly agent: string;
   readonly ending: AgentEnding | 'invalid-answer';
   readonly resumeAt: number | undefined;
@@ -15,6 +16,7 @@ export class AgentFailure extends Refusal {
     { ending, text, resumeAt }: { ending: AgentFailure['ending']; text: string; resumeAt?: number },
   ) {
     super(`${role}-failed`, `The ${role} (${agent}) ended as ${ending}: ${oneLine(maskCredentials(text), 600)}`);
+    this.role = role;
     this.agent = agent;
     this.ending = ending;
     this.resumeAt = resumeAt;

@@ -1,28 +1,23 @@
-import { profileFor } from '../agents/profiles.ts';
-import { planRefusal } from '../domain/briefs/views.ts';
 import { attemptEnded, runEnded } from '../domain/running/events.ts';
-import { claimReleased, claimRenewed, unitClaimed } from '../domain/work/claim-events.ts';
-import { hasCommands } from '../domain/work/coverage.ts';
+import { unitClaimed } from '../domain/work/claim-events.ts';
 import { waitsFor } from '../domain/work/dependencies.ts';
 import { isClosed, type Unit } from '../domain/work/model.ts';
 import { randomId } from '../kernel/ids.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { describeSpend } from '../kernel/spend.ts';
 import type { Reader } from '../ledger/reader.ts';
-import { runsIn } from '../site/presence.ts';
 import { AgentFailure } from './agent-failure.ts';
-import { ending, endingOfError, INTERRUPTED, type Stop } from './endings.ts';
-import { type Lane, nameOf } from './merging/lane.ts';
+import { ending, endingOfError, type Stop } from './endings.ts';
+import { isHeldBy, leaseFrom, lettingGo, upkeepOf } from './leases.ts';
+import type { Lane } from './merging/lane.ts';
 import { mergeBatch } from './merging/queue.ts';
-import { WORTH_WAITING_MS } from './pauses.ts';
-import { type Phase, type Slot, schedule } from './schedule.ts';
-import { roleFor, takeTurn } from './turn.ts';
+import { type Phase, schedule } from './schedule.ts';
+import { slotsOf } from './slots.ts';
+import { takeTurn } from './turn.ts';
 import type { Works } from './works.ts';
 
 const TICK_MS = 250;
 const LOOK_FOR_DEAD_RUNS_MS = 2000;
-const LEASE_MS = 30 * 60_000;
-const OUTAGES_WORTH_WAITING = 4;
 // Someone changed the unit meanwhile; the next look at the ledger shows what to do instead.
 const OVERTAKEN = new Set([
   'claimed',
@@ -43,7 +38,7 @@ interface Task {
 
 /** Owns the state of one run's building: reconcile with the ledger, ask the scheduler, set its effects going. */
 export class Builder {
-  /** Endings that the ledger does not hold, for units that this run could not even claim. */
+  /** Endings that the ledger does not hold, for units that this run never began. */
   readonly stops = new Map<string, Stop>();
   readonly #works: Works;
   readonly #laneOf: (unit: Unit) => Lane;
@@ -70,10 +65,11 @@ export class Builder {
           this.#wake = resolve;
           timer = setTimeout(resolve, TICK_MS);
         });
-        await this.#reconcile(await context.read());
+        await this.#reconcile();
         const state = await context.read();
         const units = this.#unitsIn(state);
-        const slots = this.#slotsOf(units, state);
+        const phaseOf = (id: string) => this.#tasks.get(id)?.phase ?? (this.stops.has(id) ? 'finished' : undefined);
+        const slots = slotsOf(this.#works, units, state, { laneOf: this.#laneOf, phaseOf });
         const { start, merge, idle } = schedule(slots, parallel, Date.now());
         if (idle && this.#pending.size === 0) {
           clearTimeout(timer);
@@ -100,75 +96,35 @@ export class Builder {
       progress.clear();
     }
     if (this.#fault) throw this.#fault.error;
-    await this.#letGo();
+    await context.record((state) => lettingGo(this.#unitsIn(state), this.#works.id, signal.aborted));
   }
 
   #unitsIn(state: Reader) {
     return this.#works.ids.flatMap((id) => state.get<Unit>(id) ?? []).filter((unit) => !isClosed(unit));
   }
 
-  #holds({ claim }: Unit) {
-    return claim?.run === this.#works.id;
+  #holds(unit: Unit) {
+    return isHeldBy(this.#works.id, unit);
   }
 
-  #slotsOf(units: Unit[], state: Reader): Slot[] {
-    const { config, pauses, standards, ids, context } = this.#works;
-    const runs = runsIn(context.ledger.dir);
-    const phaseOf = (unit: Unit): Phase => {
-      const task = this.#tasks.get(unit.id);
-      if (task) return task.phase;
-      if (unit.block || unit.proposal) return 'finished';
-      if (unit.provenOrder) return 'proven';
-      if (unit.claim && !this.#holds(unit)) return runs.includes(unit.claim.run ?? '') ? 'elsewhere' : 'finished';
-      if (!ids.includes(unit.id) || unit.ending || this.stops.has(unit.id) || !hasCommands(unit)) return 'finished';
-      if (!unit.claim && planRefusal(state, unit)) return 'finished';
-      return this.#holds(unit) && unit.proof?.config === standards ? 'queued' : 'waiting';
-    };
-    const inRun = new Set(units.map(({ id }) => id));
-    const earlier = new Map(
-      units
-        .flatMap((unit) => waitsFor(unit, state))
-        .filter(({ id }) => !inRun.has(id))
-        .map((unit) => [unit.id, unit]),
-    );
-    return [...units, ...earlier.values()].map((unit) => {
-      const phase = phaseOf(unit);
-      const forReview = unit.work && !unit.work.judged && config.review && (config.agent || config.roles.reviewer);
-      const agent =
-        phase === 'waiting' && !this.#halt
-          ? profileFor(config, forReview ? 'reviewer' : roleFor(unit, this.#works)).name
-          : undefined;
-      const { id, priority, order, touches } = unit;
-      const after = waitsFor(unit, state).map((other) => other.id);
-      return {
-        id,
-        priority,
-        order,
-        touches,
-        after,
-        phase,
-        held: this.#holds(unit),
-        lane: nameOf(this.#laneOf(unit)),
-        notBefore: agent ? pauses.until(agent) : 0,
-      };
-    });
-  }
-
-  /** Ends tasks whose unit was stopped or taken, keeps own leases alive, and frees those that have run out. */
-  async #reconcile(state: Reader) {
+  /** Ends tasks whose unit was stopped or taken, and sees to the leases. */
+  async #reconcile() {
+    const { context, id: run } = this.#works;
+    const state = await context.read();
     for (const [id, { claim, controller }] of this.#tasks) {
       const unit = state.get<Unit>(id);
       if (claim && (unit?.claim?.id !== claim || unit.block)) controller.abort();
     }
-    const leases = (now: Reader) =>
-      this.#unitsIn(now).flatMap((unit) => {
-        const { id, claim } = unit;
-        const left = (claim?.until ?? Number.POSITIVE_INFINITY) - Date.now();
-        if (!claim) return [];
-        if (!this.#holds(unit)) return left < 0 ? claimReleased(id, { claim: claim.id, why: 'its lease ran out' }) : [];
-        return left < LEASE_MS / 2 ? claimRenewed(id, { claim: claim.id, until: Date.now() + LEASE_MS }) : [];
-      });
-    if (leases(state).length > 0) await this.#works.context.record(leases);
+    const upkeep = (now: Reader) => {
+      const units = this.#unitsIn(now);
+      // Another run would wait for a claim that leads nowhere.
+      const stuck = units.filter(
+        (unit) =>
+          !this.#tasks.has(unit.id) && (unit.block || waitsFor(unit, now).some(({ provenOrder }) => !provenOrder)),
+      );
+      return [...upkeepOf(units, run, Date.now()), ...lettingGo(stuck, run, false)];
+    };
+    if (upkeep(state).length > 0) await context.record(upkeep);
   }
 
   #track(ids: string[], task: Task, work: () => Promise<void>) {
@@ -206,11 +162,12 @@ export class Builder {
       const needsWorker = !unit.proof && (unit.work?.judged ?? true);
       const exhausted = needsWorker && works.purse.exhausted(unit, await works.context.read());
       const early = exhausted ? ending('FailedBudget', 'budget-exhausted', exhausted) : this.#halt;
-      if (early) return this.#stop(id, early);
+      // A unit that nobody has begun stays as it is, so that one cause does not become many things to resume.
+      if (early) return unit.begun ? this.#stop(id, early) : void this.stops.set(id, early);
       const claim = task.claim ?? randomId('c');
       if (!task.claim) {
         // Another run may have ended the unit since this one looked, and a claim would reopen it.
-        const lease = { claim, base, run: works.id, until: Date.now() + LEASE_MS };
+        const lease = { claim, base, run: works.id, until: leaseFrom(Date.now()) };
         const { events } = await works.context.record((now) =>
           now.get<Unit>(id)?.ending ? [] : [unitClaimed(id, lease)],
         );
@@ -241,41 +198,24 @@ export class Builder {
     if (signal.aborted || task.controller.signal.aborted || (error instanceof Refusal && OVERTAKEN.has(error.code)))
       return;
     if (error instanceof AgentFailure) {
-      const outage =
-        error.ending === 'failed' &&
-        error.code === 'worker-failed' &&
-        pauses.inARow(error.agent) < OUTAGES_WORTH_WAITING;
-      const until = error.ending === 'rate-limited' || outage ? pauses.pause(error.agent, error.resumeAt) : undefined;
+      const until = pauses.after(error);
       const unit = state.get<Unit>(id);
-      if (unit && until && until - Date.now() < WORTH_WAITING_MS && pauses.inARow(error.agent) < 50)
+      if (unit && until)
         return progress.tell(
           unit,
           `paused until ${new Date(until).toTimeString().slice(0, 8)}, at no attempt's cost. ${error.message}`,
         );
-      if (error.code === 'worker-failed' || until || error.ending === 'auth-failed') this.#halt = endingOfError(error);
+      if (error.role === 'worker' || error.ending === 'rate-limited' || error.ending === 'auth-failed')
+        this.#halt = endingOfError(error);
     }
     await this.#stop(id, endingOfError(error));
   }
 
   async #stop(id: string, stop: Stop) {
-    const { events } = await this.#works.context.record((state) => {
+    await this.#works.context.record((state) => {
       const unit = state.get<Unit>(id);
       if (!unit || isClosed(unit) || unit.provenOrder || unit.ending || (unit.claim && !this.#holds(unit))) return [];
       return [runEnded(id, { claim: unit.claim?.id, ...stop })];
     });
-    if (events.length === 0) this.stops.set(id, stop);
-  }
-
-  /** No unit stays claimed by a run that has finished building. */
-  async #letGo() {
-    await this.#works.context.record((state) =>
-      this.#unitsIn(state).flatMap((unit) => {
-        if (!unit.claim || !this.#holds(unit)) return [];
-        const claim = unit.claim.id;
-        return this.#works.signal.aborted
-          ? runEnded(unit.id, { claim, ...INTERRUPTED })
-          : claimReleased(unit.id, { claim, why: 'it cannot go on now' });
-      }),
-    );
   }
 }

@@ -71,7 +71,7 @@ export function endingOfError(error: unknown): Stop {
     if (error.ending === 'auth-failed') return ending('FailedBlocked', 'missing-creds', error.message);
     if (error.ending === 'rate-limited') return ending('FailedBlocked', 'rate-limited', error.message);
     if (error.ending === 'over-budget') return ending('FailedBudget', 'budget-exhausted', error.message);
-    return ending(error.code === 'reviewer-failed' ? 'FailedUnverifiable' : 'FailedBlocked', error.code, error.message);
+    return ending(error.role === 'reviewer' ? 'FailedUnverifiable' : 'FailedBlocked', error.code, error.message);
   }
   if (!(error instanceof Refusal))
     return ending('FailedBlocked', 'internal', `Muster met a fault of its own: ${messageOf(error)}`);

@@ -17,13 +17,16 @@ export type Judgement = UnitVerdict & { reviewed: string[] };
 
 export const hasReviewer = ({ review, agent, roles }: Config) => review && !!(agent ?? roles.reviewer ?? roles.worker);
 
+/** With only a worker's profile set, a fresh call of that one reviews. */
+export const reviewerRole = ({ agent, roles }: Config) => (agent || roles.reviewer ? 'reviewer' : 'worker');
+
 /** The criteria that a reviewer can cover. */
 export const forReviewer = (unit: Unit) =>
   unit.criteria.filter((criterion) => criterion.commands.length === 0 && !criterion.owner && !criterion.block);
 
 async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSignal) {
   const { config, purse, progress, workshop } = works;
-  const agent = await works.agentFor(config.agent || config.roles.reviewer ? 'reviewer' : 'worker');
+  const agent = await works.agentFor(reviewerRole(config));
   const { name } = agent.profile;
   progress.doing(unit.id, `in review with ${name}`);
   // The reviewer hears neither the worker's reports nor earlier verdicts.

@@ -4,6 +4,7 @@ import { Refusal } from '../kernel/refusal.ts';
 import { count, indent, shellWord } from '../kernel/text.ts';
 import { requireOwner } from '../project/owner-key.ts';
 import type { Site } from '../site/site.ts';
+import { reviewerRole } from './judgement.ts';
 import { gateAt } from './works.ts';
 
 type Start = { branch: string; commit: string };
@@ -33,7 +34,7 @@ export async function preflight(site: Site, { land }: { land: boolean }): Promis
   if (land) await requireOwner(context);
   await site.agentFor('worker');
   if (config.attempts > 1) await site.agentFor('last_attempt');
-  if (config.review && (config.agent ?? config.roles.reviewer)) await site.agentFor('reviewer');
+  if (config.review) await site.agentFor(reviewerRole(config));
 
   const unseen = uncommitted.filter((path) => path !== CONFIG_FILE);
   if (unseen.length > 0)

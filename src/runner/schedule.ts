@@ -82,7 +82,10 @@ export function schedule(slots: Slot[], parallel: number, now: number): Effects 
   const start: string[] = [];
   for (const slot of ready) {
     if (start.length >= room) break;
-    if (occupying.some((other) => overlaps(slot.touches, other.touches))) continue;
+    // Two runs that each hold one of two overlapping units must not wait for each other.
+    const inTheWay = (other: Slot) =>
+      !(slot.held && other.phase === 'elsewhere') && overlaps(slot.touches, other.touches);
+    if (occupying.some(inTheWay)) continue;
     const paused = (slot.notBefore ?? 0) > now;
     if (!paused) start.push(slot.id);
     if (!paused || slot.held) occupying.push(slot);

@@ -13,7 +13,7 @@ import { attemptsLeft } from './budget.ts';
 import { endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
 import { gateUnitOf } from './gate-terms.ts';
 import { judge, recordOf } from './judgement.ts';
-import { tipOfLane } from './merging/lane.ts';
+import { footingFor } from './merging/footing.ts';
 import type { Works } from './works.ts';
 
 /** A claimed unit's next step, from its lane's tip to a verdict. */
@@ -113,7 +113,7 @@ export async function takeTurn(turn: Turn): Promise<Stop | undefined> {
   const unit = await current(turn);
   // Refuses before any spend if a holdout is missing.
   gateUnitOf(unit, works.context);
-  const parent = await tipOfLane(works, { brief: unit.brief, base: turn.base });
+  const parent = await footingFor(works, unit, { brief: unit.brief, base: turn.base });
   const unjudged = unit.work && (!unit.work.judged || unit.proof) ? await rebased(works, unit, parent) : undefined;
   if (unjudged) {
     works.progress.tell(unit, 'judging its saved work');

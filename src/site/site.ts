@@ -13,6 +13,7 @@ import type { Context } from '../project/context.ts';
 import { clearAfterDeadRuns } from './dead-runs.ts';
 import { arrive, stopFile } from './presence.ts';
 import { chooseProtection, describeProtection } from './protection.ts';
+import { dropDeliveredWork } from './saved-work.ts';
 
 /** Where one command's agents and checks run: one config, frozen at its start, and one kind of protection. */
 export interface Site {
@@ -89,5 +90,6 @@ export async function withSite<Result>(context: Context, work: (site: Site) => P
     // From here on this run is cleared up like any that has died, so whatever it still holds is freed.
     presence.release();
     await oneAtATime(() => clearAfterDeadRuns(context));
+    await dropDeliveredWork(repository, await context.read());
   }
 }

@@ -23,7 +23,11 @@ export default defineCommand({
       const units =
         ids.length > 0
           ? unitsNamed(ids, state)
-          : state.list<Unit>(UNITS.open).filter((unit) => !unit.proposal && unit.ending?.terminal !== 'FailedSafety');
+          : state
+              .list<Unit>(UNITS.open)
+              .filter(
+                (unit) => !unit.proposal && (!unit.claim || unit.claim.run) && unit.ending?.terminal !== 'FailedSafety',
+              );
       const reopened = units.filter(
         (unit) => !isClosed(unit) && !unit.provenOrder && (unit.ending || (attempts > 0 && ids.length > 0)),
       );

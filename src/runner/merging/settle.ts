@@ -39,7 +39,7 @@ async function culpritOf(works: Works, base: string, steps: Step[], check: Set<s
   return { step: steps[fails - 1] as Step, verdict };
 }
 
-async function recordLeft(works: Works, left: (Left & { receipts?: Receipt[] })[]) {
+export async function recordLeft(works: Works, left: (Left & { receipts?: Receipt[] })[]) {
   const { context, progress } = works;
   for (const out of left) {
     if ('absent' in out) continue;

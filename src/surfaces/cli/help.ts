@@ -22,7 +22,14 @@ function rowsOf(listings: Listing[]): [string, string][] {
 }
 
 export function overview(available: (listing: Listing) => boolean) {
-  const groups = GROUPS.map(([title, listings]) => [title, listings.filter(available)] as const)
+  // A noun is listed once, in the group that has most of its verbs.
+  const verbsIn = (listings: Listing[], noun: string) => listings.filter((listing) => nounOf(listing) === noun).length;
+  const homeOf = (noun: string) =>
+    GROUPS.reduce((best, group) => (verbsIn(group[1], noun) > verbsIn(best[1], noun) ? group : best))[0];
+  const groups = GROUPS.map(
+    ([title]) =>
+      [title, COMMANDS.filter((listing) => available(listing) && homeOf(nounOf(listing)) === title)] as const,
+  )
     .filter(([, listings]) => listings.length > 0)
     .map(([title, listings]) => `${title}\n${columns(rowsOf(listings))}`);
   return [
