@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fdatasyncSync, fsyncSync, ftruncateSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { Refusal } from '../kernel/refusal.ts';
-import { type Draft, type Event, eventId, FORMAT, type Writer } from './event.ts';
+import { type Draft, type Event, FORMAT, type Writer } from './event.ts';
 import { fileState, logDir, stampAt, streamFile } from './files.ts';
 import { formatLine, isWellFormed, MAX_LINE_BYTES, seal } from './line.ts';
 import { markOwnStream, ownStream } from './own-stream.ts';
@@ -45,10 +45,6 @@ export function extendStream(reader: Reader, stream: StreamRow, parts: Iterable<
   reader.appended.set(stream.name, fileState(streamFile(reader.dir, stream.name))?.stamp ?? '');
 }
 
-function* inBatches(lines: Buffer[]) {
-  for (let at = 0; at < lines.length; at += 1000) yield Buffer.concat(lines.slice(at, at + 1000));
-}
-
 /** A line that could not be read back is never written. */
 function refuseLine(event: Event, line: Buffer) {
   if (line.length > MAX_LINE_BYTES)
@@ -74,6 +70,7 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
   };
   const replay = new Replay(reader, rules);
   const next = { ...stream, clock: shared.clock };
+  const first = reader.length + 1;
   const lines: Buffer[] = [];
 
   const events = drafts.map((draft, index): Event => {
@@ -88,21 +85,24 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
       data: asStored(draft.data),
       ...(rest > 0 && { rest }),
     };
-    const event = seal(signing ? signEvent(unsigned, signing.key, signing.project) : unsigned);
-    const line = Buffer.from(formatLine(event));
-    reader.events.unwritten.set(eventId(event), event);
+    const text = formatLine(seal(signing ? signEvent(unsigned, signing.key, signing.project) : unsigned));
+    const line = Buffer.from(text);
+    // Read back, so that the rules get to the last detail what they will get on replay.
+    const event: Event = JSON.parse(text);
+    reader.events.unwritten.set(first + index, line);
     const refusal =
       refuseLine(event, line) ?? replay.apply(event, { start: next.size, length: line.length, line: ++next.lines });
     if (refusal) throw Object.assign(refusal, { draftIndex: index });
     lines.push(line);
     Object.assign(next, { size: next.size + line.length, crc: crc32(line, next.crc), head: event.hash });
-    return event;
+    // The draft's own data, so that a large write does not hold everything twice.
+    return Object.assign(event, shared, { data: draft.data });
   });
   replay.flush();
 
   return {
     events,
-    write: () => writeDurably(reader.dir, stream, inBatches(lines)),
+    write: () => writeDurably(reader.dir, stream, lines),
     /** Brings the caches up to the write. Whatever fails here, the next command makes good from the log. */
     settle() {
       markOwnStream(reader.dir, stream.name, next.size, 'r+');

@@ -23,8 +23,8 @@ export const decodeLine = (bytes: Uint8Array) => decoder.decode(bytes);
 
 /** Finds events through the index and reads them from the log. */
 export class EventsTable {
-  /** Events of the write under way, which are judged before they reach the file. */
-  readonly unwritten = new Map<string, Event>();
+  /** By position: the lines of the write under way, which are judged before they reach the file. */
+  readonly unwritten = new Map<number, Buffer>();
   readonly #db: Database;
   readonly #dir: string;
 
@@ -34,8 +34,8 @@ export class EventsTable {
   }
 
   read(row: EventRow): Event {
-    const unwritten = this.unwritten.get(row.id);
-    if (unwritten) return unwritten;
+    const unwritten = this.unwritten.get(row.position);
+    if (unwritten) return JSON.parse(decodeLine(unwritten));
     const bytes = Buffer.allocUnsafe(row.length);
     const file = openSync(streamFile(this.#dir, row.stream), 'r');
     try {

@@ -58,6 +58,11 @@ export class Reader implements Evidence {
     return this.db.all<{ id: string; sort: string }>(sql, tag, limit, offset);
   }
 
+  /** The id in a tag's first row. Cheap enough to ask for each line of an import. */
+  firstTagged(tag: string) {
+    return this.db.get<{ id: string }>('SELECT id FROM tags WHERE tag = ? ORDER BY sort, id LIMIT 1', tag)?.id;
+  }
+
   list<Found extends LedgerRecord>(tag: string, page = EVERYTHING) {
     return this.tagged(tag, page).flatMap(({ id }) => this.get<Found>(id) ?? []);
   }

@@ -3,7 +3,7 @@ import type { LedgerRecord, Rules, Tag } from './rules.ts';
 import { indexable } from './search-terms.ts';
 
 // A record often changes many times in a row; holding this many back saves most of the writes in little memory.
-const HELD_BACK = 4000;
+const HELD_BACK = 1000;
 
 interface RecordRow {
   number: number;

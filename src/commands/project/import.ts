@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { inDependencyOrder } from '../../domain/work/dependencies.ts';
 import { unitAdded } from '../../domain/work/events.ts';
 import { UNIT, UNITS } from '../../domain/work/model.ts';
@@ -28,7 +29,7 @@ function inOrder(units: Map<string, UnitLine>, file: string) {
 }
 
 function draftsFor(units: UnitLine[], ids: Map<string, string>, file: string, state: Reader) {
-  const imported = (key: string) => state.tagged(UNITS.withKey(key), { limit: 1 })[0]?.id;
+  const imported = (key: string) => state.firstTagged(UNITS.withKey(key));
   return units.map(({ key, outcome, criteria, after, number }) => {
     const twin = imported(key);
     if (twin)
@@ -67,6 +68,8 @@ export default defineCommand({
 "check", "criteria" and "after" can be left out. Lines come in any order, and "after" can name keys of earlier imports.
 A key is imported once. No check is run. At most ${MOST_UNITS} units and ${MOST_MIB} MiB a file.`,
   async run({ file }, context) {
+    // Left to itself V8 lets the heap grow to four times what is in use, which on a large file is most of a gigabyte.
+    setFlagsFromString('--heap-growing-percent=30');
     await context.read();
     const units = inOrder(readUnitLines(resolve(context.session.cwd, file), file), file);
     const ids = new Map(units.map(({ key }) => [key, randomId(UNIT.prefix)]));
