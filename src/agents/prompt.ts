@@ -14,6 +14,9 @@ const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMIN
 export function promptFor(task: AgentTask, { dir }: Pick<Workspace, 'dir'>) {
   // At the start of a prompt, these would call one of the program's own commands.
   const prompt = /^\s*[/$!]/.test(task.prompt) ? `Your task:\n\n${task.prompt}` : task.prompt;
-  const files = task.role === 'reviewer' ? [] : INSTRUCTION_FILES.filter((file) => existsSync(join(dir, file)));
+  const files =
+    task.role === 'reviewer' || task.role === 'closer'
+      ? []
+      : INSTRUCTION_FILES.filter((file) => existsSync(join(dir, file)));
   return files.length === 0 ? prompt : fillTemplate(projectInstructions, { prompt, files: files.join(' and ') });
 }

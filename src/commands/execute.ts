@@ -69,11 +69,11 @@ export const isWithin = (listing: Listing, reach: Reach) => REACHES.indexOf(list
 /** Runs a command for a caller who has `reach`. Never throws. */
 export async function execute(listing: Listing, given: unknown, session: Session, reach: Reach): Promise<Result> {
   try {
+    if (!isWithin(listing, reach))
+      throw new Refusal('not-available', `"muster ${listing.name}" is not open to this caller.`, ['muster --help']);
     const command = await listing.load();
     const input = parseInput(listing.name, command, given);
     const context = new Context(session, (changes) => commandLineOf(listing.name, command, { ...input, ...changes }));
-    if (!isWithin(listing, reach))
-      throw new Refusal('not-available', `"muster ${listing.name}" is not open to this caller.`, ['muster --help']);
     const data = await command.run(input, context);
     const writes = context.written.length > 0 && !command.quiet ? await describeWrites(context.written) : undefined;
     return {

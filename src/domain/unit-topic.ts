@@ -1,4 +1,5 @@
 import type { Tag, View } from '../ledger/rules.ts';
+import { planRefusal } from './briefs/views.ts';
 import type { Topic } from './define.ts';
 import * as delivery from './delivery/events.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
@@ -23,7 +24,7 @@ function tags(unit: Unit, view: View): Tag[] {
   const byPriority = `${String(unit.priority).padStart(3, '0')}${unit.order}`;
   const lists = [
     ...(isClosed(unit) ? [] : [UNITS.open]),
-    ...(status === 'next' && waitsFor(unit, view).length === 0 ? [UNITS.ready] : []),
+    ...(status === 'next' && waitsFor(unit, view).length === 0 && !planRefusal(view, unit) ? [UNITS.ready] : []),
     ...unit.after.map(UNITS.after),
     ...(unit.milestone ? [UNITS.under(unit.milestone)] : []),
     ...(unit.brief ? [UNITS.ofBrief(unit.brief)] : []),

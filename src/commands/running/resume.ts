@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { unitResumed } from '../../domain/running/events.ts';
 import { isClosed, UNITS, type Unit } from '../../domain/work/model.ts';
+import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { runUnits } from '../../runner/run.ts';
 import { withSite } from '../../site/site.ts';
@@ -32,7 +33,12 @@ export default defineCommand({
         (unit) => !isClosed(unit) && !unit.provenOrder && (unit.ending || (attempts > 0 && ids.length > 0)),
       );
       await context.write(reopened.map(({ id }) => unitResumed(id, { attempts })));
-      return runUnits(site, { ids: units.map(({ id }) => id), parallel, land });
+      return runUnits(site, {
+        ids: units.map(({ id }) => id),
+        parallel,
+        land,
+        beforeDelivery: closeBeforeDelivery(site),
+      });
     }),
   show: showRun,
   exit: exitOfRun,

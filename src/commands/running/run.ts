@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { UNITS, type Unit } from '../../domain/work/model.ts';
 import { count } from '../../kernel/text.ts';
+import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { canGoOn, runUnits } from '../../runner/run.ts';
 import { openWorks } from '../../runner/works.ts';
@@ -40,7 +41,12 @@ export default defineCommand({
     const named = unitsNamed(ids, await context.read());
     return withSite(context, async (site) => {
       const units = ids.length > 0 ? named : await everythingOpen(site);
-      return runUnits(site, { ids: units.map(({ id }) => id), parallel, land });
+      return runUnits(site, {
+        ids: units.map(({ id }) => id),
+        parallel,
+        land,
+        beforeDelivery: closeBeforeDelivery(site),
+      });
     });
   },
   show: showRun,

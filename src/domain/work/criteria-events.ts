@@ -75,9 +75,9 @@ export const criterionChanged = defineChange({
   type: 'work.criterion-changed',
   on: UNIT,
   data: v.object({ criterion: name, text: line, commands, verify: v.optional(prose) }),
-  authority(unit, { criterion, text, commands }) {
+  authority(unit, { criterion, text, commands, verify }) {
     const before = declared(unit, criterion);
-    const loosens = text !== before.text || !keeps(commands, before.commands);
+    const loosens = text !== before.text || !keeps(commands, before.commands) || verify !== before.verify;
     // An owner's word was given for the criterion as it stood.
     const signed = before.cover && before.cover.how !== 'claimed';
     return signed || (loosens && (unit.begun || before.owner)) ? 'owner' : 'anyone';
