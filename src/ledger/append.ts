@@ -77,9 +77,9 @@ export function prepareAppend(reader: Reader, rules: Rules, drafts: Draft[], aut
     const { writer, signing } = author(draft, reader);
     const rest = drafts.length - index - 1;
     const unsigned = {
-      ...shared,
       seq: ++next.seq,
       prev: next.head,
+      ...shared,
       ...writer,
       ...draft,
       data: asStored(draft.data),

@@ -5,6 +5,10 @@ import { indexable } from './search-terms.ts';
 // A record often changes many times in a row; holding this many back saves most of the writes in little memory.
 const HELD_BACK = 1000;
 
+// One statement for all, since FTS5 writes a segment of its index for each.
+const ADD_TEXTS = `INSERT INTO search (rowid, title, body)
+  SELECT number, value ->> 1, value ->> 2 FROM json_each(?) CROSS JOIN records ON records.id = value ->> 0`;
+
 interface RecordRow {
   number: number;
   body: string;
@@ -18,6 +22,7 @@ export class RecordsWriter {
   readonly #reader: Reader;
   readonly #rules: Rules;
   readonly #changed = new Set<string>();
+  readonly #texts: [id: string, title: string, body: string][] = [];
   readonly #totals = new Map<string, number>();
 
   constructor(reader: Reader, rules: Rules) {
@@ -38,6 +43,7 @@ export class RecordsWriter {
     const holders = new Set([...affected].flatMap((tag) => this.#reader.tagged(tag).map(({ id }) => id)));
     for (const id of holders) if (!this.#changed.has(id)) this.#save(id);
     this.#changed.clear();
+    if (this.#texts.length > 0) this.#reader.db.run(ADD_TEXTS, JSON.stringify(this.#texts.splice(0)));
     const add = 'INSERT INTO totals VALUES (?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total';
     for (const [tag, change] of this.#totals) if (change !== 0) this.#reader.db.run(add, tag, change);
     this.#totals.clear();
@@ -64,8 +70,7 @@ export class RecordsWriter {
     const now = after && this.#rules.text(after);
     if (was?.title !== now?.title || was?.body !== now?.body) {
       if (row && was) db.run('DELETE FROM search WHERE rowid = CAST(? AS INTEGER)', row.number);
-      const insert = 'INSERT INTO search (rowid, title, body) VALUES ((SELECT number FROM records WHERE id = ?), ?, ?)';
-      if (now) db.run(insert, id, indexable(now.title), indexable(now.body));
+      if (now) this.#texts.push([id, indexable(now.title), indexable(now.body)]);
     }
     return this.#rules.affected(before, after);
   }

@@ -16,7 +16,7 @@ function begin({ db }: Reader) {
   for (;;) {
     try {
       return db.exec(
-        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -49152; BEGIN IMMEDIATE',
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768; BEGIN IMMEDIATE',
       );
     } catch (error) {
       // With the write lock held, only a reader can be in the way, and only for a moment.

@@ -1,10 +1,12 @@
 import * as v from 'valibot';
 import { describeIssue, line, listOf, shellCommand } from '../../domain/fields.ts';
+import type { Declaration } from '../../domain/work/criteria-events.ts';
 import { decodeText, readUserFile } from '../../host/text-file.ts';
 import { maskCredentials } from '../../kernel/credentials.ts';
 import { messageOf, Refusal } from '../../kernel/refusal.ts';
 import { oneLine } from '../../kernel/text.ts';
 import { splitLines } from '../../ledger/byte-lines.ts';
+import { newCriterion } from '../work/criteria-flags.ts';
 
 export const MOST_MIB = 128;
 export const MOST_UNITS = 250_000;
@@ -35,7 +37,13 @@ const unitLine = v.pipe(
   }),
 );
 
-export type UnitLine = v.InferOutput<typeof unitLine> & { number: number };
+export interface UnitLine {
+  number: number;
+  key: string;
+  outcome: string;
+  criteria: Declaration[];
+  after: string[];
+}
 
 export const badLine = (
   file: string,
@@ -60,7 +68,11 @@ function parse(bytes: Buffer, file: string, number: number): UnitLine | undefine
   }
   const { success, output, issues } = v.safeParse(unitLine, json, { abortEarly: true });
   if (!success) throw badLine(file, number, `${oneLine(maskCredentials(describeIssue(issues[0])), 200)}.`);
-  return { ...output, number };
+  // No spreads: the objects that they make take several times the memory.
+  const criteria = output.criteria.map(({ text, check }) =>
+    Object.assign(newCriterion(text), check && { commands: [{ kind: 'check', command: check }] }),
+  );
+  return { number, key: output.key, outcome: output.outcome, criteria, after: output.after.slice() };
 }
 
 /** The units of a file by key, in its order. */

@@ -9,7 +9,6 @@ import { count, oneLine } from '../../kernel/text.ts';
 import type { Reader } from '../../ledger/reader.ts';
 import { defineCommand } from '../command.ts';
 import { text } from '../inputs.ts';
-import { newCriterion } from '../work/criteria-flags.ts';
 import { badLine, MOST_MIB, MOST_UNITS, readUnitLines, type UnitLine } from './import-file.ts';
 
 const MOST_LISTED = 1000;
@@ -50,10 +49,7 @@ function draftsFor(units: UnitLine[], ids: Map<string, string>, file: string, st
     return unitAdded(idOf(key), {
       key,
       outcome,
-      criteria: criteria.map(({ text, check }) => ({
-        ...newCriterion(text),
-        commands: check ? [{ kind: 'check', command: check }] : [],
-      })),
+      criteria,
       after: after.length > 0 ? after.map(idOf) : undefined,
     });
   });
@@ -69,7 +65,7 @@ export default defineCommand({
 A key is imported once. No check is run. At most ${MOST_UNITS} units and ${MOST_MIB} MiB a file.`,
   async run({ file }, context) {
     // Left to itself V8 lets the heap grow to four times what is in use, which on a large file is most of a gigabyte.
-    setFlagsFromString('--heap-growing-percent=30');
+    setFlagsFromString('--heap-growing-percent=25');
     await context.read();
     const units = inOrder(readUnitLines(resolve(context.session.cwd, file), file), file);
     const ids = new Map(units.map(({ key }) => [key, randomId(UNIT.prefix)]));
