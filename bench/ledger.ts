@@ -4,8 +4,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { MUSTER } from './scratch.ts';
 
-const MUSTER = join(import.meta.dirname, '../dist/muster.js');
 const SYNCS = 7;
 // Printed by the measured process itself as it ends; git's own work is in the wall time only.
 const REPORT = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;

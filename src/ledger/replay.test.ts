@@ -82,7 +82,7 @@ test('three clones that write, undo and sync in any order reach one state, which
     for (const id of finished) expect(statusOf(state.get(id)), 'a delivery stands').toBe('done');
   });
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 7),
+    seed: Number(process.env.SEED ?? 11),
     numRuns: Number(process.env.RUNS ?? 15),
     endOnFailure: true,
   });
