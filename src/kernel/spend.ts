@@ -29,9 +29,9 @@ export function describeDuration(ms: number) {
   return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-function describePrice({ usd, calls, unpriced }: Spend) {
+function describePrice({ usd, unpriced }: Spend) {
   if (unpriced === 0) return `$${usd.toFixed(2)}`;
-  return unpriced === calls && usd === 0 ? 'cost unknown' : `at least $${usd.toFixed(2)}`;
+  return usd === 0 ? 'cost unknown' : `at least $${usd.toFixed(2)}`;
 }
 
 const describeTokens = (tokens: number) => (tokens < 10_000 ? `${tokens}` : `${Math.round(tokens / 1000)}k`);
