@@ -1,6 +1,7 @@
 // Times whole runs, from `muster run --land` to the last delivery, in the sandbox and with review off.
 import assert from 'node:assert/strict';
 import { benchProject } from './scratch.ts';
+import { addUnit, shellFiles } from './shell-units.ts';
 
 interface Case {
   name: string;
@@ -21,16 +22,10 @@ async function measure({ name, units, parallel, agentSeconds, suiteSeconds, file
   const filler = Array.from({ length: files }, (_, n) => [`src/part${n % 200}/file${n}.txt`, `File ${n}\n`.repeat(40)]);
   const project = benchProject({
     ...Object.fromEntries(filler),
-    'lib/base.sh': 'base() { echo base; }\n',
-    'test/base.sh': '. ./lib/base.sh; [ "$(base)" = base ]\n',
-    'suite.sh': `sleep ${suiteSeconds}; for file in test/*.sh; do sh "$file" || exit 1; done\n`,
-    'agent.sh': `name=$(sed -n 's/^Add //p'); sleep ${agentSeconds}
-      echo "$name() { echo $name; }" > lib/$name.sh; echo ". ./lib/$name.sh; [ \\$($name) = $name ]" > test/$name.sh`,
-    'muster.yaml': `{agent: {command: sh agent.sh}, suite: sh suite.sh, review: false, parallel: ${parallel}}`,
+    ...shellFiles({ parallel, agentSeconds, suiteSeconds }),
   });
   await project.asOwner('init');
-  for (let n = 0; n < units; n++)
-    project.muster('work', 'add', `Add unit${n}`, '--criteria', 'It answers', '--check', `c1 sh test/unit${n}.sh`);
+  for (let n = 0; n < units; n++) addUnit(project, `unit${n}`);
   const { data, seconds, megabytes } = await project.asOwner('run', '--land');
   assert.equal(project.run('git', 'rev-list', '--count', 'main').trim(), String(units + 1), JSON.stringify(data));
   // One agent's time, then one suite for each unit in turn.
