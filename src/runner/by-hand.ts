@@ -7,7 +7,7 @@ import { UNIT, type Unit, type Work } from '../domain/work/model.ts';
 import { CONFIG_FILE } from '../host/config/load.ts';
 import { uncommittedPaths } from '../host/git/checkout.ts';
 import { changesBetween } from '../host/git/diff.ts';
-import { commitTree, isAncestor, mergeBase, readBlob, resolveCommit } from '../host/git/objects.ts';
+import { commitTree, isAncestor, isOn, mergeBase, readBlob, resolveCommit } from '../host/git/objects.ts';
 import { overlayTree } from '../host/git/trees.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { indent, shellWord } from '../kernel/text.ts';
@@ -15,11 +15,11 @@ import type { Context } from '../project/context.ts';
 import { keepCommit } from '../site/saved-work.ts';
 import type { Site } from '../site/site.ts';
 import { deliver } from './delivery/deliver.ts';
-import { isOn } from './delivery/landed.ts';
 import { candidateOf, signReceipts } from './gate-terms.ts';
 import { judge, recordOf } from './judgement.ts';
 import { headOfBase } from './merging/lane.ts';
 import { mergeBatch } from './merging/queue.ts';
+import { requirePullRequests } from './pull-request/upstream.ts';
 import { reportOn } from './report.ts';
 import { openWorks, type Works } from './works.ts';
 
@@ -46,7 +46,9 @@ export async function committedWork(context: Context, { id, claim, base = '' }: 
       `Nothing has been committed here since ${id} was started, and the gate judges only commits.`,
       [`git add -A && git commit -m "<what changed>" && muster work done ${id}`],
     );
-  const head = await headOfBase(context, base);
+  const config = await context.config();
+  if (config.delivery.mode === 'pr') await requirePullRequests(context, base);
+  const head = await headOfBase({ context, config }, base);
   const fork = await mergeBase(repository, commit, head);
   const onBase = fork === commit;
   const builtOnStart = await isOn(repository, from, commit);

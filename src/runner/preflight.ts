@@ -5,6 +5,7 @@ import { count, indent, shellWord } from '../kernel/text.ts';
 import { requireOwner } from '../project/owner-key.ts';
 import type { Site } from '../site/site.ts';
 import { reviewerRole } from './judgement.ts';
+import { requirePullRequests } from './pull-request/upstream.ts';
 import { gateAt } from './works.ts';
 
 type Start = { branch: string; commit: string };
@@ -29,7 +30,8 @@ export async function preflight(site: Site, { land }: { land: boolean }): Promis
   const { context, config } = site;
   const known = checked.get(site);
   if (known) return known;
-  const { branch, commit, uncommitted } = await inspectCheckout(context.location.here);
+  const { branch, commit: local, uncommitted } = await inspectCheckout(context.location.here);
+  const commit = config.delivery.mode === 'pr' ? await requirePullRequests(context, branch) : local;
   await requireIdentity(context.repository);
   if (land) await requireOwner(context);
   await site.agentFor('worker');

@@ -26,6 +26,15 @@ function ofProven(unit: Unit): Outcome {
   if (first) return { ...ending('FailedUnverifiable', 'criteria-uncovered', listed), next: coverCommand(unit, first) };
   if (unit.landing?.pullRequest)
     return { ...succeeded('pull-request-open', `It waits in ${unit.landing.pullRequest}.`), next: 'muster sync' };
+  if (unit.landing?.branch)
+    return {
+      ...ending(
+        'FailedBlocked',
+        'pull-request-failed',
+        `It is pushed to ${unit.landing.branch}, but gh has not yet put it in a pull request.`,
+      ),
+      next: `muster run ${unit.id}`,
+    };
   return unit.held
     ? succeeded('delivery-held', `Proven, but not delivered. ${unit.held}`)
     : succeeded('awaiting-approval', `Proven: ${describeProgress(unit)}.`);

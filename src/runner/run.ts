@@ -7,6 +7,7 @@ import { termsOf } from '../domain/work/terms.ts';
 import { inspectCheckout } from '../host/git/checkout.ts';
 import type { Reader } from '../ledger/reader.ts';
 import type { Site } from '../site/site.ts';
+import { noticeDeliveries } from './after-sync.ts';
 import { attemptsLeft } from './budget.ts';
 import { Builder } from './build.ts';
 import { type BeforeDelivery, closeLane } from './delivery/close-lane.ts';
@@ -77,6 +78,9 @@ export async function runUnits(site: Site, { ids, parallel, land, beforeDelivery
   const { context, signal } = site;
   const works = openWorks(site, ids, parallel);
   const unitsIn = (state: Reader) => ids.map((id) => find(state, UNIT, id));
+  // First, so that units which come after a merged pull request can start.
+  const pushed = (await context.read()).list<Unit>(UNITS.withStatus('proven')).filter(({ landing }) => landing?.branch);
+  await noticeDeliveries(context, pushed);
   const before = await context.read();
   const builds = unitsIn(before).some(
     (unit) => isWorkable(unit) && !unit.provenOrder && !unit.block && (!unit.ending || canGoOn(unit, before, works)),
@@ -96,7 +100,9 @@ export async function runUnits(site: Site, { ids, parallel, land, beforeDelivery
   try {
     for (let reached = ''; !signal.aborted; ) {
       await builder.build();
-      const proven = unitsIn(await context.read()).filter((unit) => unit.provenOrder && !isClosed(unit));
+      const proven = unitsIn(await context.read()).filter(
+        (unit) => unit.provenOrder && !isClosed(unit) && !unit.landing?.branch,
+      );
       const built = milestones(ids, await context.read());
       if (signal.aborted || built === reached) break;
       for (const [name, lane] of new Map(proven.map(laneOf).map((lane) => [nameOf(lane), lane]))) {

@@ -1,7 +1,7 @@
 import { resolveCommit } from '../host/git/objects.ts';
-import { git, tryGit } from '../host/git/run.ts';
+import { fetchRef, pushRef, type Remote, remotesOf, usual } from '../host/git/remotes.ts';
+import { tryGit } from '../host/git/run.ts';
 import type { Repository } from '../host/git/types.ts';
-import { maskCredentials } from '../kernel/credentials.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { shellWord } from '../kernel/text.ts';
 
@@ -13,15 +13,8 @@ export const OUTGOING = 'refs/muster/sync/outgoing';
 export const ACCEPTED = 'refs/muster/sync/accepted';
 
 const PROBE_MS = 4000;
-const TRANSFER = { timeoutMs: 10 * 60_000, env: { LC_ALL: 'C' } };
 
-export interface Remote {
-  repository: Repository;
-  name: string;
-}
-
-const remotesOf = async (repository: Repository) => (await git(repository, ['remote'])).split('\n').filter(Boolean);
-const usual = (names: string[]) => (names.length === 1 ? names[0] : names.find((name) => name === 'origin'));
+export type { Remote };
 
 export async function usualRemote(repository: Repository): Promise<Remote | undefined> {
   const name = usual(await remotesOf(repository));
@@ -55,30 +48,9 @@ export async function probeBranch({ repository, name }: Remote) {
 export const trackedTip = ({ repository, name }: Remote) => resolveCommit(repository, `refs/remotes/${name}/${BRANCH}`);
 
 /** The tip of the branch, or undefined if the remote has none. */
-export async function fetchBranch({ repository, name }: Remote) {
-  const options = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-filter'];
-  const { exitCode, stderr } = await tryGit(
-    repository,
-    ['fetch', ...options, '--', name, `+${BRANCH_REF}:${INCOMING}`],
-    TRANSFER,
-  );
-  if (exitCode === 0) return resolveCommit(repository, INCOMING);
-  if (stderr.includes("couldn't find remote ref")) return undefined;
-  throw new Refusal('remote-unreachable', `Cannot fetch from ${name}: ${maskCredentials(stderr.trim())}`, [
-    `git ls-remote ${shellWord(name)}`,
-  ]);
-}
+export const fetchBranch = (remote: Remote) => fetchRef(remote, BRANCH_REF, INCOMING);
 
-/** Never forces. Gives git's words if the commit was not taken. */
-export async function pushBranch({ repository, name }: Remote, commit: string) {
-  const options = ['--quiet', '--no-verify', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
-  const { exitCode, stderr } = await tryGit(
-    repository,
-    ['push', ...options, '--', name, `${commit}:${BRANCH_REF}`],
-    TRANSFER,
-  );
-  return exitCode === 0 ? undefined : maskCredentials(stderr.trim()) || `exit code ${exitCode}`;
-}
+export const pushBranch = (remote: Remote, commit: string) => pushRef(remote, commit, BRANCH_REF);
 
 /** Ways out when the branch itself was rewritten: put back what this clone accepted, or accept what is there now. */
 export const putBack = ({ name }: Remote) => `git push --force ${shellWord(name)} ${ACCEPTED}:${BRANCH_REF}`;

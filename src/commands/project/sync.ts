@@ -3,6 +3,7 @@ import type { Entry } from '../../ledger/event.ts';
 import { headOf } from '../../ledger/head.ts';
 import { registerProject } from '../../project/known-projects.ts';
 import { openOwnerKey } from '../../project/owner-key.ts';
+import { afterSync } from '../../runner/after-sync.ts';
 import { chooseRemote } from '../../sync/remote.ts';
 import { syncLedger } from '../../sync/sync.ts';
 import { defineCommand } from '../command.ts';
@@ -22,6 +23,11 @@ or files, and asks nothing.`,
     const remote = await chooseRemote(context.repository, input.remote);
     if (input.adopt) await openOwnerKey(context);
     const { earlierClashes, passedOver, ...moved } = await syncLedger(context, remote, input);
+    if (await afterSync(context)) {
+      const more = await syncLedger(context, remote, input);
+      moved.sent += more.sent;
+      moved.received += more.received;
+    }
     registerProject(context.session.env, context.repository.root);
 
     const state = await context.read();

@@ -10,6 +10,7 @@ import { requireOwner } from '../../project/owner-key.ts';
 import { approvalsOf, shownDigest } from '../../runner/delivery/approval.ts';
 import { deliver, deliverable } from '../../runner/delivery/deliver.ts';
 import { nameOf } from '../../runner/merging/lane.ts';
+import { requirePullRequests } from '../../runner/pull-request/upstream.ts';
 import { exitOfRun, reportOn, showRun } from '../../runner/report.ts';
 import { runUnits } from '../../runner/run.ts';
 import { openWorks } from '../../runner/works.ts';
@@ -74,6 +75,8 @@ export default defineCommand({
 
     await requireOwner(context);
     return withSite(context, async (site) => {
+      if (site.config.delivery.mode === 'pr')
+        for (const { lane } of lanes) await requirePullRequests(context, lane.base);
       await context.write(approvalsOf(units));
       const works = openWorks(site, [...new Set([...units, ...settled].map(({ id }) => id))]);
       for (const { lane } of lanes) await deliver(works, lane, works.ids);

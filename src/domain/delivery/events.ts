@@ -95,7 +95,7 @@ export const landingBegan = defineChange({
     commit: objectId,
     tip: objectId,
     tree: objectId,
-    pullRequest: v.optional(line),
+    branch: v.optional(branch),
     receipts,
   }),
   authority: 'machine',
@@ -104,18 +104,30 @@ export const landingBegan = defineChange({
     requireComplete(unit);
     requirePermission(unit, base, view);
   },
-  evolve: (unit, { base, parent, commit, tip, tree, pullRequest }, { stream }) => ({
+  evolve: (unit, { base, parent, commit, tip, tree, branch }, { stream }) => ({
     ...unit,
     held: undefined,
-    landing: { base, parent, commit, tip, tree, pullRequest, stream },
+    withdrawn: undefined,
+    landing: { base, parent, commit, tip, tree, branch, stream },
   }),
-  says: ({ base, pullRequest }) => (pullRequest ? `opened ${pullRequest}` : `began to deliver it to ${base}`),
+  says: ({ base, branch }) => `began to deliver it to ${base}${branch ? ` through ${branch}` : ''}`,
 });
 
 function requireLanding(unit: Unit) {
   if (!unit.landing && !unit.droppedLanding)
     throw new Refusal('not-landing', `${unit.id} is not being delivered.`, [`muster work show ${unit.id}`]);
 }
+
+export const pullRequestOpened = defineChange({
+  type: 'landing.requested',
+  on: UNIT,
+  data: v.object({ pullRequest: v.pipe(line, v.regex(/^https?:\/\/\S+$/)) }),
+  authority: 'machine',
+  permanent: 'It tells what happened on GitHub; close the pull request there.',
+  check: requireLanding,
+  evolve: (unit, { pullRequest }) => ({ ...unit, landing: unit.landing && { ...unit.landing, pullRequest } }),
+  says: ({ pullRequest }) => `put it in ${pullRequest}`,
+});
 
 /** The delivery could not be made, and waits for the owner. */
 export const deliveryHeld = defineChange({
@@ -134,6 +146,7 @@ export const deliveryHeld = defineChange({
   evolve: (unit, { why, withdrawn }) => ({
     ...unit,
     held: why,
+    withdrawn: withdrawn || unit.withdrawn,
     landing: undefined,
     droppedLanding: withdrawn ? undefined : (unit.landing ?? unit.droppedLanding),
     approval: withdrawn ? undefined : unit.approval,

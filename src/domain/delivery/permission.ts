@@ -9,7 +9,7 @@ const needsOwnersEyes = ({ proof, mayChange, allowed }: Unit, approvedAhead: boo
 /** Whether a proven unit may go to its base without asking again. */
 export function mayDeliver(unit: Unit, view: View) {
   const { proof, approval } = unit;
-  if (!proof || !unit.provenOrder) return false;
+  if (!proof || !unit.provenOrder || (unit.withdrawn && !approval)) return false;
   const approved = approval?.terms === proof.terms && approval.base === unit.base;
   if (approved && approval.commit) return approval.commit === proof.commit;
   // Nobody has looked at this patch, so its proof must come from a machine that the owner vouches for.

@@ -88,7 +88,8 @@ export const unitRetired = defineChange({
   type: 'work.retired',
   on: UNIT,
   data: v.object({ why: prose }),
-  check: requireOpen,
+  // A pull request may stay open for ever, unlike a move of the base.
+  check: (unit) => requireOpen(unit.landing?.branch ? { ...unit, landing: undefined } : unit),
   evolve: (unit, { why }, event) => ({ ...unit, retired: { ...stampOf(event), why }, claim: undefined }),
   says: ({ why }) => `retired it: ${oneLine(why)}`,
 });

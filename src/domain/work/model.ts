@@ -91,7 +91,8 @@ export interface Landing {
   /** The head that the base moves to: the tree that passed. */
   tip: string;
   tree: string;
-  /** Set when it waits as a pull request instead. */
+  /** Set when it goes by pull request instead: the branch that is pushed and, once it is open, the request's address. */
+  branch?: string;
   pullRequest?: string;
   /** Of the clone that is delivering it. */
   stream: string;
@@ -159,6 +160,8 @@ export interface Unit {
   approval?: Approval;
   /** Why an approved delivery could not be made, such as the owner's edits being in its way. */
   held?: string;
+  /** Its pull request was closed, so no level of autonomy stands in for a new yes. */
+  withdrawn?: boolean;
   landing?: Landing;
   /** Given up as not made. A move that outlived its killed run may have made it even so. */
   droppedLanding?: Landing;

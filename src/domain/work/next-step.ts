@@ -39,6 +39,7 @@ export function nextStepFor(unit: Unit) {
         ? coverCommand(unit, byWord)
         : `muster work done ${id}${hasCommands(unit) ? '' : ' --report "<what came of it>"'}`;
     case 'proven':
+      if (unit.landing?.pullRequest) return 'muster sync';
       return byWord ? coverCommand(unit, byWord) : `muster approve ${id}`;
     case 'stopped':
       return afterStop(unit);

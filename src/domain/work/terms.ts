@@ -1,5 +1,6 @@
 import { digestOf } from '../../kernel/digest.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { shellWord } from '../../kernel/text.ts';
 import { commandsOf } from './coverage.ts';
 import { statusOf, type Unit } from './model.ts';
 
@@ -41,7 +42,7 @@ export function requireOpen(unit: Unit) {
     throw new Refusal(
       'being-delivered',
       `${unit.id} is being delivered${unit.landing.pullRequest ? ` in ${unit.landing.pullRequest}` : ''}.`,
-      ['muster run'],
+      [unit.landing.pullRequest ? `gh pr close ${shellWord(unit.landing.pullRequest)} && muster sync` : 'muster run'],
     );
 }
 

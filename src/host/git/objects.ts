@@ -10,6 +10,10 @@ export const treeOf = async (repository: Repository, commit: string) =>
 export const isAncestor = async (repository: Repository, ancestor: string, descendant: string) =>
   (await askGit(repository, ['merge-base', '--is-ancestor', '--end-of-options', ancestor, descendant])) !== undefined;
 
+/** False, too, for a commit that is not in this clone. */
+export const isOn = async (repository: Repository, commit: string, head: string) =>
+  !!(await resolveCommit(repository, commit)) && isAncestor(repository, commit, head);
+
 /** Undefined when the two share no history. */
 export const mergeBase = async (repository: Repository, a: string, b: string) =>
   (await askGit(repository, ['merge-base', '--end-of-options', a, b]))?.trim();

@@ -4,12 +4,12 @@ import type { Unit } from '../../domain/work/model.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { count } from '../../kernel/text.ts';
 import { confirm } from '../../project/session.ts';
-import { headOfBase, inLane, type Lane, membersOf, provenIn } from '../merging/lane.ts';
+import { goesByPullRequest, headOfLane, inLane, type Lane, membersOf, provenIn } from '../merging/lane.ts';
 import { settle } from '../merging/settle.ts';
 import type { Works } from '../works.ts';
 import { approvalsOf, describeDelivery } from './approval.ts';
+import { catchUp } from './catch-up.ts';
 import { deliver, deliverable, isCleared } from './deliver.ts';
-import { recordWhatLanded } from './landed.ts';
 
 /** A last look at the integrated result. What it returns is shown with the approval. */
 export type BeforeDelivery = (lane: Lane & { from: string; tip: string; units: Unit[] }) => Promise<string[]>;
@@ -17,8 +17,8 @@ export type BeforeDelivery = (lane: Lane & { from: string; tip: string; units: U
 /** Proves the lane on its base as that now stands, with the commands of every member. */
 const proveLane = (works: Works, lane: Lane) =>
   inLane(works, lane, async () => {
-    const head = await headOfBase(works, lane.base);
-    await recordWhatLanded(works.context, lane, head);
+    await catchUp(works, lane);
+    const head = await headOfLane(works, lane);
     const state = await works.context.read();
     const members = membersOf(provenIn(lane, state), state);
     return settle(works, head, members, members);
@@ -48,7 +48,8 @@ async function askOwner(works: Works, lane: Lane, remarks: string[]) {
   const judging = units.some((unit) => forPerson(unit).length > 0)
     ? 'Confirm the criteria that are for a person, and deliver'
     : 'Deliver';
-  if (!(await confirm(prompter, `${judging} ${count(units.length, 'unit')} to ${lane.base}?`, signal))) return;
+  const how = goesByPullRequest(works, lane, await context.read()) ? ' by pull request' : '';
+  if (!(await confirm(prompter, `${judging} ${count(units.length, 'unit')} to ${lane.base}${how}?`, signal))) return;
   const confirmations = units.flatMap((unit) =>
     forPerson(unit).map(({ id }) => criterionCovered(unit.id, { criterion: id, why: 'Confirmed with the delivery.' })),
   );

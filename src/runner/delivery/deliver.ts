@@ -9,11 +9,25 @@ import { setRef } from '../../host/git/objects.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Reader } from '../../ledger/reader.ts';
 import { receiptsFor, signReceipts } from '../gate-terms.ts';
-import { headOfBase, inLane, integrationRef, type Lane, membersOf, provenIn } from '../merging/lane.ts';
+import {
+  goesByPullRequest,
+  headOfLane,
+  inLane,
+  integrationRef,
+  isPushedWith,
+  type Lane,
+  membersOf,
+  provenIn,
+  pushedBranchOf,
+} from '../merging/lane.ts';
 import { type Settled, settle } from '../merging/settle.ts';
+import { followPullRequests } from '../pull-request/follow.ts';
+import { newBranch, pushBranch } from '../pull-request/push.ts';
+import { upstreamOf } from '../pull-request/upstream.ts';
 import type { Works } from '../works.ts';
+import { catchUp, orSay } from './catch-up.ts';
 import { commitsFor } from './commits.ts';
-import { deliveredDrafts, recordWhatLanded } from './landed.ts';
+import { deliveredDrafts } from './landed.ts';
 
 const MOST_RACES = 5;
 
@@ -26,7 +40,12 @@ export function deliverable(
 ) {
   const chosen = new Map<string, Unit>();
   for (const unit of provenIn(lane, state))
-    if (!unit.landing && wanted(unit) && isCovered(unit) && waitsFor(unit, state).every(({ id }) => chosen.has(id)))
+    if (
+      !unit.landing &&
+      wanted(unit) &&
+      isCovered(unit) &&
+      waitsFor(unit, state).every((other) => chosen.has(other.id) || isPushedWith(unit, other))
+    )
       chosen.set(unit.id, unit);
   return [...chosen.values()];
 }
@@ -47,6 +66,16 @@ const hold = ({ context }: Works, units: Pick<Unit, 'id'>[], why: string) =>
     units.filter(({ id }) => find(state, UNIT, id).provenOrder).map(({ id }) => deliveryHeld(id, { why })),
   );
 
+async function openPullRequest(works: Works, lane: Lane, branch: string, tip: string, units: Unit[]) {
+  const { context } = works;
+  const upstream = await upstreamOf(context, lane.base);
+  const obstacle = await pushBranch(upstream, branch, tip);
+  if (obstacle) await hold(works, units, obstacle.why);
+  // Once the commits are out the landing stands, so that a second try finds this branch instead of making another.
+  else await orSay(context, followPullRequests(context, lane, upstream));
+  return !!obstacle?.moved;
+}
+
 /** Returns whether the base had moved, so that it must be proved again. */
 async function land(works: Works, lane: Lane, { base: head, steps, verdict }: Settled) {
   const { context, repository, progress } = works;
@@ -55,6 +84,11 @@ async function land(works: Works, lane: Lane, { base: head, steps, verdict }: Se
   const last = commits.at(-1);
   if (!last) return false;
   const place = { base, tip: last.commit, tree: last.tree };
+  const units = commits.map(({ unit }) => unit);
+  const before = await context.read();
+  const branch = goesByPullRequest(works, lane, before)
+    ? (pushedBranchOf(lane, before) ?? newBranch(lane.brief ?? last.unit.id))
+    : undefined;
   await context.record((state) =>
     commits.map(({ unit: { id }, proof, parent, commit }) => {
       if (find(state, UNIT, id).proof?.commit !== proof.commit)
@@ -63,17 +97,15 @@ async function land(works: Works, lane: Lane, { base: head, steps, verdict }: Se
         ...place,
         parent,
         commit,
+        branch,
         receipts: signReceipts(receiptsFor(id, verdict.receipts), context, state),
       });
     }),
   );
+  if (branch) return openPullRequest(works, lane, branch, last.commit, units);
   const move = await moveBranch(repository, { branch: base, from: head, to: last.commit });
   if (!move.moved) {
-    await hold(
-      works,
-      commits.map(({ unit }) => unit),
-      obstacleIn(move, base),
-    );
+    await hold(works, units, obstacleIn(move, base));
     return move.why === 'branch-moved';
   }
   await context.record((state) =>
@@ -90,8 +122,8 @@ export const deliver = (works: Works, lane: Lane, ids: string[]) =>
   inLane(works, lane, async () => {
     const { context } = works;
     for (let race = 0, again = true; again && race < MOST_RACES; race++) {
-      const head = await headOfBase(works, lane.base);
-      await recordWhatLanded(context, lane, head);
+      await catchUp(works, lane);
+      const head = await headOfLane(works, lane);
       const state = await context.read();
       const units = deliverable(lane, state, (unit) => ids.includes(unit.id) && isCleared(unit, state, works));
       const members = membersOf(units, state);

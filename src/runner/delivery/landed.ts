@@ -1,13 +1,15 @@
 import { deliveryHeld, unitDelivered } from '../../domain/delivery/events.ts';
 import { uncovered } from '../../domain/work/coverage.ts';
 import type { Landing, Unit } from '../../domain/work/model.ts';
-import { isAncestor, resolveCommit, treeOf } from '../../host/git/objects.ts';
+import { isOn, treeOf } from '../../host/git/objects.ts';
 import type { Repository } from '../../host/git/types.ts';
 import type { Draft } from '../../ledger/event.ts';
 import { ownStreamName } from '../../ledger/own-stream.ts';
 import type { Context } from '../../project/context.ts';
 import { revealHoldouts } from '../../project/holdouts.ts';
 import { type Lane, provenIn } from '../merging/lane.ts';
+
+export const CUT_SHORT = 'The run that was delivering it was cut short.';
 
 type Arrival = Pick<Landing, 'base' | 'parent' | 'commit' | 'tree' | 'pullRequest'> & { byHand?: boolean };
 
@@ -24,9 +26,6 @@ export function deliveredDrafts(
     ...revealHoldouts(ledger.dir, unit),
   ];
 }
-
-export const isOn = async (repository: Repository, commit: string, head: string) =>
-  !!(await resolveCommit(repository, commit)) && isAncestor(repository, commit, head);
 
 /** How a proven unit's code has come to be on the base already, if it has. */
 async function arrivalOf(unit: Unit, base: string, head: string, repository: Repository): Promise<Arrival | undefined> {
@@ -47,15 +46,13 @@ async function arrivalOf(unit: Unit, base: string, head: string, repository: Rep
 
 /**
  * Makes the ledger agree with git about a lane: after a kill between moving the branch and recording it, or when someone
- * has merged proven work themselves. Call inside the lane's lock, with the `head` that the next step will build on.
+ * has merged proven work themselves. Call inside the lane's lock, with the `head` of its base.
  */
 export async function recordWhatLanded(context: Context, lane: Lane, head: string) {
   for (const unit of provenIn(lane, await context.read())) {
     const arrival = await arrivalOf(unit, lane.base, head, context.repository);
-    const cutShort =
-      unit.landing && !unit.landing.pullRequest && unit.landing.stream === ownStreamName(context.ledger.dir);
+    const cutShort = unit.landing && !unit.landing.branch && unit.landing.stream === ownStreamName(context.ledger.dir);
     if (arrival) await context.record(deliveredDrafts(unit, arrival, context));
-    else if (cutShort)
-      await context.record([deliveryHeld(unit.id, { why: 'The run that was delivering it was cut short.' })]);
+    else if (cutShort) await context.record([deliveryHeld(unit.id, { why: CUT_SHORT })]);
   }
 }

@@ -4,7 +4,7 @@ import { setRef } from '../../host/git/objects.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { receiptsFor, signReceipts } from '../gate-terms.ts';
 import type { Works } from '../works.ts';
-import { headOfBase, inLane, integrationRef, type Lane, membersOf, provenIn } from './lane.ts';
+import { headOfLane, inLane, integrationRef, type Lane, membersOf, provenIn } from './lane.ts';
 import { settle } from './settle.ts';
 
 /**
@@ -14,7 +14,7 @@ import { settle } from './settle.ts';
 export const mergeBatch = (works: Works, lane: Lane, ids: string[], last = false) =>
   inLane(works, lane, async () => {
     const { context, progress } = works;
-    const base = await headOfBase(works, lane.base);
+    const base = await headOfLane(works, lane);
     const state = await context.read();
     const waiting = ids
       .flatMap((id) => state.get<Unit>(id) ?? [])
