@@ -5,7 +5,7 @@ import type { LedgerRecord, Rules } from './rules.ts';
  * A record's counted events, less the annulled. Nothing takes away what a prevailing event rests on: an annulment that
  * it had not seen comes too late, and the event that made its record stands even if it lost a clash.
  */
-export function inForce(history: Entry[]) {
+function inForce(history: Entry[]) {
   const prevailing = history.filter(({ standing }) => standing === 'prevailed');
   const first = history.find((entry) => counts(entry) || entry.standing === 'clash');
   const counted = history.filter(

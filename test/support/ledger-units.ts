@@ -11,9 +11,9 @@ import { randomId } from '../../src/kernel/ids.ts';
 import { signValue } from '../../src/ledger/signature.ts';
 import type { Bench } from './ledger-bench.ts';
 
-export const CONFIG_DIGEST = sha256('config');
+const CONFIG_DIGEST = sha256('config');
 /** Shaped like a commit, though no repository holds it. */
-export const madeUpCommit = (seed: string) => sha256(seed).slice(0, 40);
+const madeUpCommit = (seed: string) => sha256(seed).slice(0, 40);
 
 /** Adds a unit with one criterion, `k-1`, that has a check. Gives its id. */
 export async function addUnit(bench: Bench, data: object = {}) {
