@@ -1,6 +1,6 @@
 import type * as v from 'valibot';
 import type { Draft, Event } from '../ledger/event.ts';
-import type { LedgerRecord, SearchText, Tag, View } from '../ledger/rules.ts';
+import type { Evidence, LedgerRecord, SearchText, Tag, View } from '../ledger/rules.ts';
 import type { Kind } from './kind.ts';
 
 /**
@@ -10,7 +10,7 @@ import type { Kind } from './kind.ts';
 export type Authority = 'anyone' | 'machine' | 'owner';
 
 export interface Circumstances {
-  view: View;
+  view: Evidence;
   event: Event;
 }
 

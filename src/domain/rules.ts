@@ -6,10 +6,13 @@ import type { Evidence, LedgerRecord, Rules } from '../ledger/rules.ts';
 import { authorise } from './authorise.ts';
 import { describeIssue } from './fields.ts';
 import { find, prefixOf } from './kind.ts';
+import { OUTCOME } from './owner/outcome/model.ts';
+import { TRUST } from './owner/trust/model.ts';
 import { ownerFounded, projectStarted } from './project/events.ts';
 import { PROJECT } from './project/model.ts';
 import { definitionOf, topicOf } from './topics.ts';
 
+const SINGLE = [PROJECT.prefix, OUTCOME.prefix, TRUST.prefix];
 const ID = /^[a-z]+-[\w-]{1,64}$/;
 
 function credentialAmong(value: unknown): string | undefined {
@@ -41,8 +44,8 @@ function checkRules(event: Event, view: Evidence) {
     );
   const definition = definitionOf(event.type);
   if (!definition) return;
-  if (definition.on.prefix === PROJECT.prefix && event.subject !== PROJECT.prefix)
-    throw new Refusal('not-found', `There is no project ${event.subject}.`);
+  if (SINGLE.includes(definition.on.prefix) && event.subject !== definition.on.prefix)
+    throw new Refusal('not-found', `There is no ${definition.on.noun} ${event.subject}.`);
   if (!('create' in definition)) {
     definition.check?.(find(view, definition.on, event.subject), event.data, { view, event });
     return;

@@ -2,9 +2,12 @@ import type { Tag, View } from '../ledger/rules.ts';
 import { planRefusal } from './briefs/views.ts';
 import type { Topic } from './define.ts';
 import * as delivery from './delivery/events.ts';
+import { followersOfUnit, ownAsksOf } from './owner/brief-delivery.ts';
+import { LESSONS } from './owner/lessons/model.ts';
+import { unitReverted } from './owner/trust/events.ts';
+import { deliveryTags } from './owner/trust/wins.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
 import { attemptEnded, attemptStarted, runEnded, unitResumed, unitSpent, unitStopped } from './running/events.ts';
-import { asksOf } from './work/asks.ts';
 import { claimReleased, claimRenewed, unitClaimed, unitFinished } from './work/claim-events.ts';
 import { criterionAdded, criterionChanged, criterionCovered, pathsAllowed } from './work/criteria-events.ts';
 import { waitsFor } from './work/dependencies.ts';
@@ -26,6 +29,7 @@ function tags(unit: Unit, view: View): Tag[] {
     ...(isClosed(unit) ? [] : [UNITS.open]),
     ...(status === 'next' && waitsFor(unit, view).length === 0 && !planRefusal(view, unit) ? [UNITS.ready] : []),
     ...unit.after.map(UNITS.after),
+    ...(unit.lessons ?? []).map(LESSONS.given),
     ...(unit.milestone ? [UNITS.under(unit.milestone)] : []),
     ...(unit.brief ? [UNITS.ofBrief(unit.brief)] : []),
     ...[unit.claim?.run, unit.openAttempt?.run].flatMap((run) => (run ? UNITS.ofRun(run) : [])),
@@ -35,7 +39,8 @@ function tags(unit: Unit, view: View): Tag[] {
     [UNITS.all, unit.order],
     [UNITS.withStatus(status), (unit.done ?? unit.retired)?.at ?? byPriority],
     ...lists.map((list): Tag => [list, byPriority]),
-    ...asksOf(unit, view).map((ask): Tag => [WAITING, `${byPriority} ${ask}`]),
+    ...deliveryTags(unit),
+    ...ownAsksOf(unit, view).map((ask): Tag => [WAITING, `${byPriority} ${ask}`]),
   ];
 }
 
@@ -48,10 +53,13 @@ export const unitTopic: Topic<Unit> = {
     ...[attemptStarted, attemptEnded, unitSpent, runEnded, unitStopped, unitResumed],
     ...[gateRan, unitProven, mergeFailed, proofSuspended],
     ...Object.values(delivery),
+    unitReverted,
   ],
   tags,
-  affected: (before, after) =>
-    before && (!after || isClosed(before) !== isClosed(after)) ? [UNITS.after(before.id)] : [],
+  affected: (before, after) => [
+    ...(before && (!after || isClosed(before) !== isClosed(after)) ? [UNITS.after(before.id)] : []),
+    ...followersOfUnit(before, after),
+  ],
   text: ({ outcome, notes, criteria, report, block, retired, proposal, key }) => ({
     title: outcome,
     body: [

@@ -1,6 +1,7 @@
 import type { Brief } from '../domain/briefs/model.ts';
 import { isFinished } from '../domain/briefs/model.ts';
 import { readable } from '../domain/briefs/views.ts';
+import { documentsText, lessonsFor, lessonsText } from '../domain/owner/prompting.ts';
 import { guidanceFor } from '../domain/records/guidance.ts';
 import { commandsOf, labelOf } from '../domain/work/coverage.ts';
 import type { Criterion, Unit } from '../domain/work/model.ts';
@@ -25,6 +26,8 @@ export const briefSection = ({ text, title, answers }: Brief, state?: Reader) =>
       answers.length > 0 && asJson(answers.map(({ question, text }) => ({ question, answer: text }))),
     ),
     state && section('What this project has settled', guidanceFor(state, title)),
+    state && section('Documents', documentsText(state, title)),
+    state && section('Lessons', lessonsText(lessonsFor(state, 'planner', title))),
   );
 
 /** How agents name a unit. */

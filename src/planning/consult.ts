@@ -9,6 +9,7 @@ import { Refusal } from '../kernel/refusal.ts';
 import { describeDuration, describeSpend } from '../kernel/spend.ts';
 import { clip, oneLine } from '../kernel/text.ts';
 import { leftOf, usedUp } from '../runner/budget.ts';
+import { clearToPlan } from '../runner/go-ahead.ts';
 import { layOutAssets } from './assets.ts';
 import type { Desk } from './desk.ts';
 
@@ -92,6 +93,7 @@ async function call<Answer>(desk: Desk, consultation: Consultation<Answer>, agai
 export async function consult<Answer>(desk: Desk, consultation: Consultation<Answer>) {
   const { role, again = `muster go ${desk.id}` } = consultation;
   const { signal, context } = desk.site;
+  if (role === 'ideator' || role === 'planner') await clearToPlan(context, desk.id);
   for (let waits = 0; ; waits++) {
     const asked = await call(desk, consultation, again);
     if ('answer' in asked) return asked.answer;

@@ -1,4 +1,5 @@
 import { find } from '../domain/kind.ts';
+import { answeredElsewhere, questionLinked } from '../domain/owner/questions/events.ts';
 import { attemptEnded, runEnded } from '../domain/running/events.ts';
 import { labelOf } from '../domain/work/coverage.ts';
 import { criterionCovered } from '../domain/work/criteria-events.ts';
@@ -67,6 +68,9 @@ export function endOfAttempt(
     resumeAt: result.resumeAt && Math.ceil(result.resumeAt),
   });
   if (unit.claim?.id !== claim || unit.block || isClosed(unit)) return [ended];
+  // The owner is not asked the same thing twice: the next attempt is given their answer.
+  const known = stop?.reason === 'worker-blocked' && answeredElsewhere(summary, id, view);
+  if (known) return [ended, questionLinked(known.id, { unit: id })];
   const last = stop ?? (hook && endingAfterGate([hook]));
   const nothingRun = { receipts: [], notes: [], exemptions: [], sweeping: false, reviewed: [] };
   return [

@@ -1,4 +1,5 @@
 import { briefingOfBrief } from '../domain/briefs/views.ts';
+import { answersText, documentsText, lessonsFor, lessonsText } from '../domain/owner/prompting.ts';
 import { describeFinding } from '../domain/proof/finding.ts';
 import { guidanceFor } from '../domain/records/guidance.ts';
 import { commandsOf, labelOf } from '../domain/work/coverage.ts';
@@ -34,7 +35,7 @@ export const section = (title: string, body: string | false | undefined) =>
 const bullets = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n');
 
 /** What anyone who works on a unit needs to know about it, and nothing of other units' criteria. */
-export function briefingOf(unit: Unit, state: Reader) {
+export function briefingOf(unit: Unit, state: Reader, lessons = lessonsFor(state, 'worker', unit.outcome)) {
   const earlier = unit.after
     .slice(0, 20)
     .flatMap((id) => state.get<Unit>(id) ?? [])
@@ -50,6 +51,9 @@ export function briefingOf(unit: Unit, state: Reader) {
     section('The brief that it serves', unit.brief && briefingOfBrief(state, unit)),
     section('Already done before it', bullets(earlier.map(({ outcome }) => oneLine(outcome, 200)))),
     section('What this project has settled', guidanceFor(state, unit.outcome)),
+    section('Documents', documentsText(state, unit.outcome)),
+    section('Lessons', lessonsText(lessons)),
+    section("The owner's answers", answersText(state, unit.id)),
     section('Last report', unit.report && clip(unit.report.text, 8000)),
     section(
       'Why it was sent back',

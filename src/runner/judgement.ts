@@ -1,4 +1,5 @@
 import { askAgent } from '../agents/ask.ts';
+import { lessonsFor } from '../domain/owner/prompting.ts';
 import { gateRan } from '../domain/proof/events.ts';
 import { labelOf } from '../domain/work/coverage.ts';
 import type { Unit, Work } from '../domain/work/model.ts';
@@ -37,6 +38,7 @@ async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSigna
       findings: unit.findings?.filter(({ code }) => code === 'owner-said-no'),
     },
     await works.context.read(),
+    lessonsFor(await works.context.read(), 'reviewer', unit.outcome),
   );
   const ask: AskReviewer = async (prompt, problems) => {
     const asked = await purse.pay({ unit: unit.id, role: 'reviewer', agent: name }, async (funds) => {

@@ -11,9 +11,12 @@ import { noticeDeliveries } from './after-sync.ts';
 import { attemptsLeft } from './budget.ts';
 import { Builder } from './build.ts';
 import { type BeforeDelivery, closeLane } from './delivery/close-lane.ts';
+import { clearToBuild } from './go-ahead.ts';
 import { type Lane, nameOf } from './merging/lane.ts';
 import { preflight } from './preflight.ts';
 import { reportOn } from './report.ts';
+import { noticeReverts } from './reverts.ts';
+import { buildersIn } from './trust.ts';
 import { openWorks, type Works } from './works.ts';
 
 export interface RunOptions {
@@ -86,6 +89,9 @@ export async function runUnits(site: Site, { ids, parallel, land, beforeDelivery
     (unit) => isWorkable(unit) && !unit.provenOrder && !unit.block && (!unit.ending || canGoOn(unit, before, works)),
   );
   const { branch } = builds ? await preflight(site, { land }) : await inspectCheckout(context.location.here);
+  const unbuilt = unitsIn(await context.read()).filter((unit) => isWorkable(unit) && !unit.provenOrder);
+  if (builds) await clearToBuild(context, unbuilt, buildersIn(site.config));
+  await noticeReverts(context);
   const laneOf = lanesOf(branch, await context.read());
   if (land) await signAhead(works, laneOf);
   await context.record((state) =>

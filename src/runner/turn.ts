@@ -1,4 +1,5 @@
 import { find } from '../domain/kind.ts';
+import { lessonsFor } from '../domain/owner/prompting.ts';
 import { attemptStarted, runEnded } from '../domain/running/events.ts';
 import { UNIT, type Unit, type Work } from '../domain/work/model.ts';
 import { applyChange } from '../host/git/trees.ts';
@@ -14,6 +15,7 @@ import { endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
 import { gateUnitOf } from './gate-terms.ts';
 import { judge, recordOf } from './judgement.ts';
 import { footingFor } from './merging/footing.ts';
+import { forfeitFor, identityOf } from './trust.ts';
 import type { Works } from './works.ts';
 
 /** A claimed unit's next step, from its lane's tip to a verdict. */
@@ -44,6 +46,7 @@ async function judgeAndRecord(turn: Turn, work: Work, plea?: string) {
   await works.context.record((state) => [
     recordOf(works, unit, work, judgement, state),
     ...(stop ? [runEnded(id, { claim, ...stop })] : []),
+    ...forfeitFor(unit, stop),
   ]);
   const [first] = judgement.findings;
   works.progress.tell(unit, first ? `refused. ${oneLine(first.message, 200)}` : 'passed the gate');
@@ -55,15 +58,17 @@ async function work(turn: Turn, unit: Unit, parent: string) {
   const agent = await works.agentFor(roleFor(unit, works));
   const { name } = agent.profile;
   const actor = `${name}:${id}`;
+  const lessons = lessonsFor(await context.read(), 'worker', unit.outcome);
   const assignment = {
     unit: id,
     parent,
-    briefing: briefingOf(unit, await context.read()),
+    briefing: briefingOf(unit, await context.read(), lessons),
     earlier: await savedWork(unit, works),
   };
   const result = await works.purse.pay({ unit: id, role: 'worker', agent: name }, async (funds) => {
     signal.throwIfAborted();
-    await context.record([attemptStarted(id, { claim, agent: name, parent })]);
+    const given = { definition: identityOf(agent.profile).definition, lessons: lessons.map((lesson) => lesson.id) };
+    await context.record([attemptStarted(id, { claim, agent: name, parent, ...given })]);
     progress.tell(unit, `attempt ${unit.attempts + 1} of ${config.attempts + unit.granted}, with ${name}`);
     return attempt(assignment, {
       agent,

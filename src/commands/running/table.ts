@@ -3,8 +3,13 @@ import { type Listing, listing } from '../command.ts';
 export const runningCommands: Listing[] = [
   listing('run', 'cli', 'Build, prove and deliver units.', () => import('./run.ts')),
   listing('proof', 'agent', 'Show why a unit counts as done.', () => import('./proof.ts')),
-  listing('approve', 'owner', 'Say yes to proven work, and deliver it.', () => import('./approve.ts')),
-  listing('reject', 'owner', 'Send proven work back, with a reason.', () => import('./reject.ts')),
+  listing(
+    'approve',
+    'owner',
+    'Say yes to an item of the inbox; proven work is delivered.',
+    () => import('./approve.ts'),
+  ),
+  listing('reject', 'owner', 'Say no to an item of the inbox; proven work is sent back.', () => import('./reject.ts')),
   listing('stop', 'agent', 'Stop running work, and keep what it has made.', () => import('./stop.ts')),
   listing(
     'work start',

@@ -1,4 +1,4 @@
-import { find } from '../../domain/kind.ts';
+import { find, resolve } from '../../domain/kind.ts';
 import { projectOf } from '../../domain/project/model.ts';
 import { claimReleased, unitClaimed } from '../../domain/work/claim-events.ts';
 import { hasCommands } from '../../domain/work/coverage.ts';
@@ -9,6 +9,7 @@ import { randomId } from '../../kernel/ids.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Context } from '../../project/context.ts';
 import { briefingOf } from '../../runner/briefing.ts';
+import { clearToBuild } from '../../runner/go-ahead.ts';
 import { defineCommand } from '../command.ts';
 import { flag, optionalText } from '../inputs.ts';
 import { changeUnit, unitId } from './unit-result.ts';
@@ -29,6 +30,7 @@ export default defineCommand({
   positionals: ['id'],
   async run({ id, take, base: given }, context) {
     const [head, base] = await Promise.all([resolveCommit(context.location.here, 'HEAD'), baseFor(context, given)]);
+    await clearToBuild(context, [resolve(await context.read(), UNIT, id)], [undefined]);
     const result = await changeUnit(context, id, (unit) => {
       if (!head && hasCommands(unit))
         throw new Refusal('no-commits', 'This repository has no commits yet, so there is nothing to start work from.', [

@@ -7,6 +7,7 @@ import { eventId } from '../../ledger/event.ts';
 import { defineChange } from '../define.ts';
 import { amount, digest, line, listOf, name, objectId, prose, spend, whole } from '../fields.ts';
 import { find, stampOf } from '../kind.ts';
+import { requireMayPlan } from '../owner/trust/go-ahead.ts';
 import { UNIT } from '../work/model.ts';
 import { BRIEF, type Brief, currentPlan, hasPassed } from './model.ts';
 import { judgement, POST_KINDS, plan } from './plan.ts';
@@ -28,6 +29,7 @@ export const briefPlanned = defineChange({
   check(brief, { number, basis, units, requirements }, { view }) {
     requireWanted(brief);
     if (basis !== brief.basis || number !== (brief.plan?.number ?? 0) + 1) throw changedMeanwhile(brief);
+    requireMayPlan(brief, view);
     const own = units.every((id) => find(view, UNIT, id).brief === brief.id);
     if (!own || requirements.length === 0 || requirements.some((each) => each.units.some((id) => !units.includes(id))))
       throw new Refusal('invalid', "A plan needs a requirement, and can name only its own brief's units.");

@@ -1,5 +1,6 @@
 import type { Tag } from '../../ledger/rules.ts';
 import type { Topic } from '../define.ts';
+import { briefDeliveryTags, followersOfBrief } from '../owner/brief-delivery.ts';
 import { needing } from '../records/artifacts/model.ts';
 import { UNITS } from '../work/model.ts';
 import { BRIEF, BRIEFS, type Brief } from './model.ts';
@@ -20,17 +21,20 @@ const briefTopic: Topic<Brief> = {
     ...[briefAdded, briefRevised, briefDropped, assetAttached, briefIdeated, flagAnswered],
     ...[briefPlanned, briefScored, scoreForced, briefAudited, briefClosed, postsDrafted, briefSpent],
   ],
-  tags: ({ order, digest, assets }) => [
-    ...[...new Set(assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), order]),
-    [BRIEFS.all, order],
-    [BRIEFS.withDigest(digest), order],
+  tags: (brief, view) => [
+    ...briefDeliveryTags(brief, view),
+    ...[...new Set(brief.assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), brief.order]),
+    [BRIEFS.all, brief.order],
+    [BRIEFS.withDigest(brief.digest), brief.order],
   ],
   // Whether its units are ready turns on its plan.
-  affected: (before, after) =>
-    before &&
+  affected: (before, after) => [
+    ...followersOfBrief(before, after),
+    ...(before &&
     (before.plan?.number !== after?.plan?.number || before.basis !== after?.basis || !before.audit !== !after?.audit)
       ? [UNITS.ofBrief(before.id)]
-      : [],
+      : []),
+  ],
   text: ({ title, text, answers }) => ({ title, body: [text, ...answers.map((answer) => answer.text)].join('\n') }),
 };
 

@@ -34,7 +34,7 @@ export const deliveryApproved = defineChange({
   },
   evolve: (unit, { terms, base, commit, config }, event) => ({
     ...unit,
-    approval: { ...stampOf(event), terms, base, commit, config },
+    approval: { ...stampOf(event), order: orderOf(event), terms, base, commit, config },
   }),
   says: ({ base, commit }) => `approved its delivery to ${base}${commit ? '' : ' ahead'}`,
 });
@@ -62,6 +62,7 @@ export const deliveryRejected = defineChange({
       },
     ]),
     approval: undefined,
+    rejected: true,
     request: undefined,
     // The owner asks for another try by saying why.
     granted: unit.granted + 1,
@@ -190,7 +191,19 @@ export const unitDelivered = defineChange({
     base,
     proof: unit.proof ?? { ...proof, parent, commit, exemptions: [], sweeping: false, notes: [] },
     provenOrder: unit.provenOrder ?? orderOf(event),
-    done: unit.done?.commit ? unit.done : { ...stampOf(event), base, parent, commit, tree, byHand, pullRequest },
+    done: unit.done?.commit
+      ? unit.done
+      : {
+          ...stampOf(event),
+          base,
+          parent,
+          commit,
+          tree,
+          byHand,
+          pullRequest,
+          order: orderOf(event),
+          machine: event.sig?.key,
+        },
   }),
   says: ({ base, commit }) => `delivered it to ${base} as ${commit.slice(0, 7)}`,
 });

@@ -1,52 +1,86 @@
+import { count } from '../../kernel/text.ts';
 import type { View } from '../../ledger/rules.ts';
-import { prefixOf } from '../kind.ts';
-import { type Guideline, guidelineKindOf } from '../records/guidelines/model.ts';
-import { coverCommand, labelOf } from '../work/coverage.ts';
+import { BRIEF } from '../briefs/model.ts';
+import { describeWriter, find, prefixOf } from '../kind.ts';
+import { guidelineKindOf } from '../records/guidelines/model.ts';
 import { UNIT, type Unit } from '../work/model.ts';
-import { nextStepFor } from '../work/next-step.ts';
+import { LESSON } from './lessons/model.ts';
+import { QUESTION } from './questions/model.ts';
+import { GO_AHEAD, subjectOf } from './trust/go-ahead-model.ts';
+import { levelOf, MAY, stepUp, TRUST, trustOf } from './trust/model.ts';
+import { askOfDelivery, askOfUnit } from './unit-asks.ts';
+import type { Wording } from './wording.ts';
 
-interface Wording {
-  /** What is asked, in a few of Muster's own words. */
-  asks: string;
-  /** Someone's text, of any length. */
-  about: string;
-  /** What the owner can type to answer. */
-  command: string;
+function askOfGoAhead(record: string, view: View): Wording {
+  const { asked } = find(view, GO_AHEAD, record);
+  const id = subjectOf(record);
+  const level = levelOf(view, asked?.profile);
+  return {
+    kind: 'go-ahead',
+    id,
+    asks: asked?.units ? 'Let agents build' : 'Let agents plan',
+    about: prefixOf(id) === BRIEF.prefix ? find(view, BRIEF, id).title : find(view, UNIT, id).outcome,
+    why: `Without asking you, agents here may only ${MAY[level]}.`,
+    recommended: 'Say yes if you want it. You are asked again before anything is delivered.',
+    command: `muster approve ${id}`,
+  };
 }
 
-function askOfUnit(unit: Unit, ask: string): Wording {
-  const { id, outcome } = unit;
-  const person = unit.criteria.find((criterion) => criterion.id === ask);
-  if (person)
-    return { asks: `Confirm ${labelOf(unit, person)}`, about: person.text, command: coverCommand(unit, person) };
-  if (ask === 'decision') {
-    const blocked =
-      unit.block?.on === 'decision'
-        ? undefined
-        : unit.criteria.find(({ block, owner }) => !owner && block?.on === 'decision');
-    return {
-      asks: 'Decide',
-      about: (blocked ?? unit).block?.why ?? blocked?.text ?? outcome,
-      command: `muster work unblock ${id}${blocked ? ` --criterion ${labelOf(unit, blocked)}` : ''} --why "<the answer>"`,
-    };
-  }
-  const asks = { proposal: 'Accept or decline', delivery: 'Approve delivery', exemption: 'Allow a change to tests' }[
-    ask
-  ];
-  return { asks: asks ?? 'Look at a stopped unit', about: outcome, command: nextStepFor(unit) ?? `muster show ${id}` };
+function askOfWidening(name: string, view: View): Wording {
+  const offer = trustOf(view).offers.find(({ profile }) => profile.name === name);
+  const level = levelOf(view, offer?.profile);
+  const id = `${TRUST.prefix}:${name}`;
+  return {
+    kind: 'widening',
+    id,
+    asks: 'Widen trust',
+    about: `Let ${name} ${MAY[stepUp(level) ?? level]} without asking you`,
+    why: `It has ${count(offer?.wins.length ?? 0, 'delivered unit')} that passed their checks with no waiver, none known to be reverted.`,
+    recommended: 'Say yes if you were content with those. A revert or a breach of policy ends delivery without asking.',
+    command: `muster approve ${id}`,
+  };
 }
 
 /** The words for one row tagged WAITING. */
 export function describeWaiting({ id, sort }: { id: string; sort: string }, view: View): Wording {
   const ask = sort.slice(sort.indexOf(' ') + 1);
-  const unit = prefixOf(id) === UNIT.prefix && view.get<Unit>(id);
-  if (unit) return askOfUnit(unit, ask);
+  const approve = `muster approve ${id}`;
+  switch (prefixOf(id)) {
+    case UNIT.prefix:
+      return askOfUnit(find(view, UNIT, id), ask);
+    case BRIEF.prefix: {
+      const { title, plan } = find(view, BRIEF, id);
+      const units = (plan?.units ?? []).flatMap((each) => view.get<Unit>(each) ?? []);
+      return askOfDelivery(id, title, units);
+    }
+    case GO_AHEAD.prefix:
+      return askOfGoAhead(id, view);
+    case TRUST.prefix:
+      return askOfWidening(ask, view);
+    case QUESTION.prefix: {
+      const { text, why, recommended, asked } = find(view, QUESTION, id);
+      return {
+        ...{ kind: 'question', id, asks: 'Answer', about: text },
+        why: why ?? `${describeWriter(asked)} asks.`,
+        recommended: recommended ?? 'Answer in your own words.',
+        command: `muster answer ${id} "<the answer>"`,
+      };
+    }
+    case LESSON.prefix:
+      return {
+        ...{ kind: 'lesson', id, asks: 'Keep a lesson', about: find(view, LESSON, id).sent?.plain ?? '' },
+        why: 'It touches what you set, so agents cannot adopt it themselves.',
+        recommended: 'Keep it only if it is what you want. It guides agents, and permits nothing.',
+        command: approve,
+      };
+  }
   const kind = guidelineKindOf(id);
-  const guideline = kind && view.get<Guideline>(id);
-  if (!guideline) return { asks: 'Answer', about: ask, command: `muster show ${id}` };
+  if (!kind) throw new Error(`Nothing words the inbox row of ${id}.`);
+  const { supersedes, text, why, added } = find(view, kind, id);
   return {
-    asks: `Replace your ${kind.noun} ${guideline.supersedes}`,
-    about: guideline.text,
+    ...{ kind: 'replacement', id, asks: `Replace your ${kind.noun} ${supersedes}`, about: text },
+    why: why ?? `${describeWriter(added)} proposes it.`,
+    recommended: 'Yours stays in force until you say yes.',
     command: `muster ${kind.noun} confirm ${id}`,
   };
 }

@@ -6,6 +6,12 @@ export interface Enrolment {
   enrolled: Stamp;
 }
 
+export interface Recovery extends Stamp {
+  key: string;
+  why: string;
+  order: string;
+}
+
 export interface ProjectRecord {
   id: string;
   /** Random; every signature is bound to it. */
@@ -16,6 +22,8 @@ export interface ProjectRecord {
   /** By public key. */
   owners: Record<string, Enrolment>;
   machines: Record<string, Enrolment>;
+  /** Each time that every key was replaced with no owner's signature. */
+  recoveries?: Recovery[];
 }
 
 export const PROJECT: Kind<ProjectRecord> = {
@@ -30,3 +38,10 @@ export const projectOf = (view: View) => find(view, PROJECT, PROJECT.prefix);
 export const hasOwner = (project: ProjectRecord) => Object.keys(project.owners).length > 0;
 export const isOwner = (project: ProjectRecord, key = '') => Object.hasOwn(project.owners, key);
 export const isEnrolledMachine = (project: ProjectRecord, key = '') => Object.hasOwn(project.machines, key);
+
+/** A recovery voids the yeses, wins and levels from before it. */
+export const isSinceRecovery = ({ recoveries = [] }: ProjectRecord, order: string) =>
+  recoveries.every((recovery) => recovery.order < order);
+
+export const describeRecovery = ({ actor, at, key, why }: Recovery) =>
+  `On ${at.slice(0, 10)} ${actor} replaced the owner's key with ${key.slice(0, 8)}…, without the old key: ${why}`;

@@ -4,6 +4,7 @@ import { describeSpend, totalSpend } from '../../kernel/spend.ts';
 import { count, oneLine } from '../../kernel/text.ts';
 import { defineChange } from '../define.ts';
 import { line, listOf, name, objectId, prose, spend, whole } from '../fields.ts';
+import { requireMayRun } from '../owner/trust/go-ahead.ts';
 import { requireClaim } from '../work/claim-events.ts';
 import { TERMINALS, UNIT, type Unit } from '../work/model.ts';
 import { requireOpen, requireWorkable } from '../work/terms.ts';
@@ -13,17 +14,26 @@ export const KEPT_FOR_GOOD = 'What was tried, spent or refused stays on the reco
 export const attemptStarted = defineChange({
   type: 'attempt.started',
   on: UNIT,
-  data: v.object({ claim: name, agent: line, parent: objectId, lessons: v.optional(listOf(name)) }),
+  data: v.object({
+    claim: name,
+    agent: line,
+    definition: v.optional(name),
+    parent: objectId,
+    lessons: v.optional(listOf(name)),
+  }),
   authority: 'machine',
   permanent: KEPT_FOR_GOOD,
-  check(unit, { claim }) {
+  check(unit, { claim, agent, definition }, { view }) {
     requireWorkable(unit);
     requireClaim(unit, claim);
+    requireMayRun(unit, view, definition ? { name: agent, definition } : undefined);
   },
-  evolve: (unit, { claim, agent }) => ({
+  evolve: (unit, { claim, agent, definition, lessons }, { sig }) => ({
     ...unit,
     attempts: unit.attempts + 1,
     agent,
+    builder: definition ? { name: agent, definition, machine: sig?.key } : undefined,
+    lessons: lessons ? [...new Set([...(unit.lessons ?? []), ...lessons])] : unit.lessons,
     openAttempt: { claim, run: unit.claim?.run },
     resumeAt: undefined,
     proof: undefined,

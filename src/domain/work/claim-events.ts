@@ -7,6 +7,7 @@ import { planRefusal } from '../briefs/views.ts';
 import { defineChange } from '../define.ts';
 import { branch, name, objectId, prose, whole } from '../fields.ts';
 import { describeWriter, stampOf } from '../kind.ts';
+import { requireMayRun } from '../owner/trust/go-ahead.ts';
 import { hasCommands, uncovered, uncoveredRefusal } from './coverage.ts';
 import { waitsFor } from './dependencies.ts';
 import { type Claim, UNIT, type Unit } from './model.ts';
@@ -64,6 +65,8 @@ export const unitClaimed = defineChange({
       ]);
     const unplanned = planRefusal(view, unit);
     if (unplanned) throw unplanned;
+    // A run's level depends on its agent, and is checked as each attempt starts.
+    if (!run) requireMayRun(unit, view);
     // A run starts a unit on top of the proven units of its lane; someone working by hand does not have those.
     requireNoWait(unit, view, (other) => !!run && !!other.provenOrder && other.brief === unit.brief);
   },
@@ -72,6 +75,7 @@ export const unitClaimed = defineChange({
     claim: { ...stampOf(event), id: claim, stream: event.stream, from, run, until },
     base: base ?? unit.base,
     startedFrom: from,
+    builder: run ? unit.builder : undefined,
     begun: true,
     ending: undefined,
   }),

@@ -6,6 +6,7 @@ import type { View } from '../../ledger/rules.ts';
 import { defineChange, defineCreation } from '../define.ts';
 import { line, listOf, name, prose, whole } from '../fields.ts';
 import { find, orderOf, stampOf } from '../kind.ts';
+import { requireUnanswered } from '../owner/questions/events.ts';
 import { describeCriterion, withCriterion } from './coverage.ts';
 import { checkDeclarations, declaration, declare, declared } from './criteria-events.ts';
 import { refuseCycle } from './dependencies.ts';
@@ -125,8 +126,9 @@ export const unitBlocked = defineChange({
   type: 'work.blocked',
   on: UNIT,
   data: v.object({ on: v.picklist(BLOCK_KINDS), why: v.optional(prose), criterion: v.optional(name) }),
-  check(unit, data) {
+  check(unit, data, { view }) {
     requireOpen(unit);
+    if (data.on === 'decision') requireUnanswered(data.why, unit.id, view);
     const criterion = data.criterion ? declared(unit, data.criterion) : undefined;
     if (criterion?.cover)
       throw new Refusal(

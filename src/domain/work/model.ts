@@ -77,6 +77,7 @@ export interface Proof extends Work {
 }
 
 export interface Approval extends Stamp {
+  order: string;
   terms: string;
   base: string;
   /** The patch that the owner saw. Without one, the yes was given ahead, for these terms under `config`. */
@@ -142,6 +143,10 @@ export interface Unit {
   busy: [from: number, to: number][];
   /** The profile of its last worker. */
   agent?: string;
+  /** The profile whose trust its work counts for, and the machine that ran it. Work by hand has none. */
+  builder?: { name: string; definition: string; machine?: string };
+  /** The lessons that its workers were given. */
+  lessons?: string[];
   openAttempt?: { claim: string; run?: string };
   /** Its agent's usage limit lifts then. */
   resumeAt?: number;
@@ -158,6 +163,8 @@ export interface Unit {
   ending?: Ending;
 
   approval?: Approval;
+  /** The owner has said no to it before. */
+  rejected?: boolean;
   /** Why an approved delivery could not be made, such as the owner's edits being in its way. */
   held?: string;
   /** Its pull request was closed, so no level of autonomy stands in for a new yes. */
@@ -173,7 +180,11 @@ export interface Unit {
     tree?: string;
     byHand?: boolean;
     pullRequest?: string;
+    order?: string;
+    machine?: string;
   };
+  /** When its delivery was found to be taken back, and the commit that did it. */
+  reverted?: { at: string; by?: string };
   /** The text of each holdout by digest, once the unit has closed. */
   revealed?: Record<string, string>;
   /** A later format has tightened its gate. */

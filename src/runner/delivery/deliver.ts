@@ -24,6 +24,8 @@ import { type Settled, settle } from '../merging/settle.ts';
 import { followPullRequests } from '../pull-request/follow.ts';
 import { newBranch, pushBranch } from '../pull-request/push.ts';
 import { upstreamOf } from '../pull-request/upstream.ts';
+import { noticeReverts } from '../reverts.ts';
+import { offerWidenings } from '../trust.ts';
 import type { Works } from '../works.ts';
 import { catchUp, orSay } from './catch-up.ts';
 import { commitsFor } from './commits.ts';
@@ -124,6 +126,7 @@ export const deliver = (works: Works, lane: Lane, ids: string[]) =>
     for (let race = 0, again = true; again && race < MOST_RACES; race++) {
       await catchUp(works, lane);
       const head = await headOfLane(works, lane);
+      await noticeReverts(context);
       const state = await context.read();
       const units = deliverable(lane, state, (unit) => ids.includes(unit.id) && isCleared(unit, state, works));
       const members = membersOf(units, state);
@@ -145,5 +148,6 @@ export const deliver = (works: Works, lane: Lane, ids: string[]) =>
         return false;
       });
     }
+    await offerWidenings(context, ids);
     if (provenIn(lane, await context.read()).length === 0) await setRef(works.repository, integrationRef(lane), null);
   });

@@ -1,0 +1,77 @@
+import { count } from '../../kernel/text.ts';
+import { describeWriter } from '../kind.ts';
+import { coverCommand, labelOf, uncovered } from '../work/coverage.ts';
+import { isClosed, type Unit } from '../work/model.ts';
+import { nextStepFor } from '../work/next-step.ts';
+import type { Wording } from './wording.ts';
+
+function adviceOn(proven: Unit[], unfinished: number) {
+  if (proven.some((unit) => uncovered(unit).length > 0)) return 'Some criteria are still open: settle those first.';
+  if (proven.some(({ proof }) => proof?.exemptions.length))
+    return 'Read the change first: it alters existing tests or how they run.';
+  if (unfinished > 0) return `Wait for the other ${count(unfinished, 'unit')}, or deliver this part now.`;
+  return 'Say yes if it is what you wanted.';
+}
+
+export function askOfDelivery(id: string, about: string, units: Unit[]): Wording {
+  const open = units.filter((unit) => !isClosed(unit));
+  const proven = open.filter(({ provenOrder }) => provenOrder);
+  const held = proven.find((unit) => unit.held)?.held;
+  const passed = `${count(proven.length, 'unit')} passed every check, and nothing reaches ${proven[0]?.base ?? 'your branch'} until you say yes.`;
+  return {
+    ...{ kind: 'delivery', id, asks: 'Approve delivery', about },
+    why: held ? `It could not be delivered. ${held}` : passed,
+    recommended: held ? 'Put that right, then say yes again.' : adviceOn(proven, open.length - proven.length),
+    command: `muster approve ${id}`,
+  };
+}
+
+/** The unit itself, or else its first criterion, that waits on a decision. */
+export function openDecision(unit: Unit) {
+  if (unit.block?.on === 'decision') return { block: unit.block, text: unit.block.why ?? unit.outcome };
+  const criterion = unit.criteria.find(({ block, owner }) => !owner && block?.on === 'decision');
+  return criterion?.block && { block: criterion.block, text: criterion.block.why ?? criterion.text, criterion };
+}
+
+export function askOfUnit(unit: Unit, ask: string): Wording {
+  const { id, outcome, request, ending } = unit;
+  const person = unit.criteria.find((criterion) => criterion.id === ask);
+  if (person)
+    return {
+      ...{ kind: 'criterion', id: `${id}:${labelOf(unit, person)}` },
+      ...{ asks: `Confirm ${labelOf(unit, person)}`, about: person.text },
+      why: `Only a person can judge this part of "${outcome}".`,
+      recommended: person.verify ?? 'Confirm it once you have seen for yourself that it holds.',
+      command: coverCommand(unit, person),
+    };
+  const decision = ask === 'decision' && openDecision(unit);
+  if (decision)
+    return {
+      ...{ kind: 'question', id, asks: 'Decide', about: decision.text },
+      why: `Work on "${outcome}" waits for it.`,
+      recommended: 'Answer in your own words; the next worker is given them.',
+      command: `muster answer ${id} "<the answer>"`,
+    };
+  if (ask === 'delivery') return askOfDelivery(id, outcome, [unit]);
+  const common = { id, about: outcome, command: nextStepFor(unit) ?? `muster show ${id}` };
+  if (ask === 'proposal')
+    return {
+      ...{ ...common, kind: 'proposal', asks: 'Accept or decline' },
+      why: unit.proposal?.why ?? `${describeWriter(unit.added)} proposes it.`,
+      recommended: 'Accept it if you want it built. Nothing is spent on it until then.',
+    };
+  if (ask === 'exemption')
+    return {
+      ...{ ...common, kind: 'exemption', asks: 'Allow a change to tests' },
+      why: `It changes ${request?.paths.join(', ')}. ${request?.why}`,
+      recommended: 'Read that part of the change. Allow it only if the old tests are rightly out of date.',
+    };
+  return {
+    ...{ ...common, kind: 'stopped', asks: 'Look at a stopped unit' },
+    why: ending?.message ?? '',
+    recommended:
+      ending?.reason === 'attempts-exhausted'
+        ? 'Say yes to grant two more attempts, or no to drop it.'
+        : 'Put the cause right and say yes to reopen it, or say no to drop it.',
+  };
+}
