@@ -1,12 +1,11 @@
 import { unitReverted, winsForfeited } from '../domain/owner/trust/events.ts';
 import { DELIVERIES } from '../domain/owner/trust/wins.ts';
 import type { Unit } from '../domain/work/model.ts';
-import { resolveCommit } from '../host/git/objects.ts';
+import { isOn, resolveCommit } from '../host/git/objects.ts';
 import { git, records } from '../host/git/run.ts';
 import type { Repository } from '../host/git/types.ts';
 import { ownStreamName } from '../ledger/own-stream.ts';
 import type { Context } from '../project/context.ts';
-import { isOn } from './delivery/landed.ts';
 import { distinct } from './trust.ts';
 
 const MOST_WATCHED = 500;

@@ -58,7 +58,7 @@ export async function measure(site: Site) {
   if (!measure) throw noMeasure();
   if (!isEnrolledMachine(projectOf(state), machineKey(context.session).id)) throw notEnrolledToMeasure();
   const { command } = measure;
-  const commit = await headOfBase(context, await baseOf(context));
+  const commit = await headOfBase(site, await baseOf(context));
   const reading = await runMeasure(site, command, commit).catch((error) => {
     if (error instanceof SetupFailed) return failed('Setup', error.result);
     throw error;
