@@ -76,7 +76,7 @@ export const masked = <Value>(value: Value): Value =>
 
 /** `unit` is as it was when the judgement began, so a verdict on terms that have since changed is refused. */
 export const recordOf = (
-  { context, standards }: Works,
+  { context, standards, config }: Works,
   unit: Unit,
   { parent, commit }: Work,
   { receipts, ...judgement }: Judgement,
@@ -89,5 +89,6 @@ export const recordOf = (
     commit,
     terms: termsOf(unit),
     config: standards,
+    ranWith: masked({ setup: config.setup, tests: config.tests, given: [...config.copy, ...config.env] }),
     receipts: signReceipts(receipts, context, view),
   });

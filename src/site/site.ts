@@ -32,9 +32,9 @@ export interface Site {
 }
 
 /** Runs `work` at a site, and leaves no process or workspace behind. */
-export async function withSite<Result>(context: Context, work: (site: Site) => Promise<Result>) {
+export async function withSite<Result>(context: Context, work: (site: Site) => Promise<Result>, given?: Config) {
   const { session, repository, ledger } = context;
-  const config = await context.config();
+  const config = given ?? (await context.config());
   const protection = await chooseProtection(config, session);
   const stopping = new AbortController();
   const { signal } = stopping;

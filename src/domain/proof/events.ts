@@ -75,6 +75,10 @@ export const gateRan = defineChange({
     reviewed: listOf(name),
     exemptions: v.array(v.object({ path: v.string(), step: v.picklist(['old-tests', 'inventory', 'harness']) })),
     sweeping: v.boolean(),
+    /** What others need to run its commands again. `given` names the files and variables that were handed in. */
+    ranWith: v.optional(
+      v.object({ setup: v.optional(v.string()), tests: v.optional(v.array(v.string())), given: v.array(v.string()) }),
+    ),
     notes: v.array(v.string()),
   }),
   authority: 'machine',
