@@ -1,4 +1,3 @@
-import { judgePolicy } from './policy.ts';
 import { setMaxListeners } from 'node:events';
 import type { Finding } from '../domain/proof/finding.ts';
 import { RECEIPT_STEPS } from '../domain/proof/receipt.ts';
@@ -9,6 +8,7 @@ import { readChange } from './change.ts';
 import { judgeCommands } from './commands.ts';
 import { judgeUnit } from './judge.ts';
 import { judgeTogether } from './merged.ts';
+import { judgePolicy } from './policy.ts';
 import { createExecutor } from './runs/executor.ts';
 import { passes } from './runs/run.ts';
 import { openStore } from './runs/store.ts';

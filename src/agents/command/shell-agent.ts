@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { homeOf } from '../../host/workspace/places.ts';
 import type { ProcessSpec } from '../../host/process/types.ts';
+import { homeOf } from '../../host/workspace/places.ts';
 import type { Workspace } from '../../host/workspace/types.ts';
 import { Call } from '../call.ts';
 import { claude } from '../claude/program.ts';
@@ -36,10 +36,7 @@ export function shellAgent(profile: Profile, command: string, owner: Owner, driv
       const env = { ...ownVariables(owner), ...footing?.env };
       const own = owner.config.agent_state.map((path) => resolve(homeOf(owner.env), path.replace(/^~(\/|$)/, './')));
       const access = { ...footing?.access, writable: [...(footing?.access?.writable ?? []), ...own] };
-      return whileRenewing(
-        footing?.renewal,
-        drive(call, workspace, { argv: ['/bin/sh', '-c', command], env, access }),
-      );
+      return whileRenewing(footing?.renewal, drive(call, workspace, { argv: ['/bin/sh', '-c', command], env, access }));
     }).catch((error) => call.neverStarted(error));
   }
 

@@ -1,8 +1,8 @@
-import { Refusal } from '../../kernel/refusal.ts';
 import { lstatSync } from 'node:fs';
 import { inMs } from '../../host/config/schema.ts';
 import type { ProcessResult } from '../../host/process/types.ts';
 import { SetupFailed, type Workshop, type Workspace } from '../../host/workspace/types.ts';
+import { Refusal } from '../../kernel/refusal.ts';
 import { installProbes } from '../probes/install.ts';
 import { readJunitFiles } from '../reports/junit-files.ts';
 import { watchOutput } from '../reports/output.ts';
@@ -38,7 +38,8 @@ async function runIn(workspace: Workspace, command: string, timeoutMs: number, s
   }).result;
   signal?.throwIfAborted();
   // Were this counted as a failure, it could pass for a check that was red before.
-  if (result.neverStarted) throw new Refusal('sandbox-failed', `The sandbox could not start: ${result.tail.trim()}`, ['muster run']);
+  if (result.neverStarted)
+    throw new Refusal('sandbox-failed', `The sandbox could not start: ${result.tail.trim()}`, ['muster run']);
   if (result.ending !== 'exited' && result.ending !== 'timeout') throw new Error('A check was stopped half way.');
   const probed = readProbed((await workspace.readOutput(probes.report, MOST_REPORT_BYTES)) ?? '', workspace.dir);
   const printed = output.report(probed);

@@ -42,7 +42,13 @@ export const configSchema = v.strictObject({
     }),
     {},
   ),
-  agent_state: v.optional(about('Folders outside the worktree that a command or acp agent may read and write, such as ~/.aider.', v.array(words)), []),
+  agent_state: v.optional(
+    about(
+      'Folders outside the worktree that a command or acp agent may read and write, such as ~/.aider.',
+      v.array(words),
+    ),
+    [],
+  ),
   billing: v.optional(
     about('With both a login and an API key at hand, which one agents use.', v.picklist(['login', 'api-key'])),
     'login',
