@@ -8,7 +8,7 @@ import { describeIssue } from './fields.ts';
 import { find, prefixOf } from './kind.ts';
 import { OUTCOME } from './owner/outcome/model.ts';
 import { TRUST } from './owner/trust/model.ts';
-import { ownerFounded, projectStarted } from './project/events.ts';
+import { isSelfSigned, ownerFounded, ownerRecovered, projectStarted, recoveryPin } from './project/events.ts';
 import { PROJECT } from './project/model.ts';
 import { definitionOf, topicOf } from './topics.ts';
 
@@ -57,7 +57,7 @@ function checkRules(event: Event, view: Evidence) {
 
 /** Throws what would be held against a draft even with the right signature. */
 export function refuseOnMerits(draft: Draft, writer: Writer, evidence: Evidence) {
-  if (draft.type === ownerFounded.definition.type) return;
+  if (isSelfSigned(draft.type)) return;
   checkRules({ ...draft, ...writer, v: FORMAT, stream: '', seq: 0, prev: null, clock: 0, at: '', hash: '' }, evidence);
 }
 
@@ -92,8 +92,11 @@ export const rules: Rules = {
     // The whole event, since anyone could repeat the project's identity with another base branch.
     if (event.type === projectStarted.definition.type) return ['project', event.hash];
     const { key } = event.data;
-    return event.type === ownerFounded.definition.type && typeof key === 'string' ? ['owner', key] : undefined;
+    if (typeof key !== 'string') return undefined;
+    if (event.type === ownerRecovered.definition.type) return [recoveryPin(key), key];
+    return event.type === ownerFounded.definition.type ? ['owner', key] : undefined;
   },
+  needsConsent: ({ type }) => type === ownerRecovered.definition.type,
   tags: (record, view) => topicOf(record.id)?.tags?.(record, view) ?? [],
   affected: (before, after) => topicOf((before ?? after)?.id ?? '')?.affected?.(before, after) ?? [],
   text: (record) => topicOf(record.id)?.text?.(record),

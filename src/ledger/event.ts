@@ -47,6 +47,9 @@ export interface Objection {
   against?: string[];
 }
 
+/** The objection to an event that lacks nothing else. See `Rules.needsConsent`. */
+export const NO_CONSENT = 'no-consent';
+
 /** An event in its place in the order. */
 export interface Entry {
   id: string;

@@ -4,7 +4,7 @@ import { codeOf } from '../kernel/refusal.ts';
 import { replaceFile } from './files.ts';
 import type { Reader } from './reader.ts';
 
-/** What this clone first accepted as the project and its first owner. See `Rules.pin`. */
+/** What this clone first accepted as the project and its first owner, and what it has consented to. See `Rules.pin`. */
 export type Pins = Record<string, string>;
 
 const pinsFile = (dir: string) => join(dir, 'pins.json');

@@ -1,6 +1,6 @@
 import { Refusal } from '../kernel/refusal.ts';
 import { clashOf } from './clash.ts';
-import { counts, type Entry, type Event, eventId, needsLaterFormat, UNDO } from './event.ts';
+import { counts, type Entry, type Event, eventId, NO_CONSENT, needsLaterFormat, UNDO } from './event.ts';
 import type { Location } from './events-table.ts';
 import { fold } from './fold.ts';
 import { evidenceFrom, judge } from './judge.ts';
@@ -34,12 +34,14 @@ export class Replay {
     );
     const known = !needsLaterFormat(event) && this.#rules.knows(event);
     const rival = known ? this.#refuseRival(event) : undefined;
-    const refusal = known
+    const fault = known
       ? (rival ??
         judge(this.#rules, event, evidence) ??
         (event.type === UNDO ? refuseUndo(event, pastOf(reader), this.#rules) : undefined))
       : new Refusal('unknown-event', `This version of Muster does not know events of type ${event.type}.`);
-    const clash = refusal && known && !rival ? clashOf(event, evidence.read.keys(), reader, this.#rules) : undefined;
+    const refusal = fault ?? this.#refuseWithoutConsent(event);
+    const mayClash = fault && known && !rival && !this.#rules.needsConsent(event);
+    const clash = mayClash ? clashOf(event, evidence.read.keys(), reader, this.#rules) : undefined;
     const against = clash?.against ?? [];
     const standing = known ? this.#standing(event, refusal, against) : 'unknown';
     const counted = counts({ standing });
@@ -85,6 +87,13 @@ export class Replay {
 
   #refold(subject: string) {
     this.#records.put(subject, fold(this.#reader.history(subject), this.#rules));
+  }
+
+  #refuseWithoutConsent(event: Event) {
+    if (!this.#rules.needsConsent(event)) return undefined;
+    const [name = '', value] = this.#rules.pin(event) ?? [];
+    if (pinsOf(this.#reader)[name] === value) return undefined;
+    return new Refusal(NO_CONSENT, 'It counts only once someone has accepted it in this clone.', ['muster owner']);
   }
 
   #refuseRival(event: Event) {

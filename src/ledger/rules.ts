@@ -33,6 +33,8 @@ export interface Rules {
   prevails(event: Event): boolean;
   /** A name and value that, once counted in this clone, no event can displace by claiming to be earlier. */
   pin(event: Event): [name: string, value: string] | undefined;
+  /** Whether it counts only in a clone that holds its pin already, which takes someone's consent there. */
+  needsConsent(event: Event): boolean;
   tags(record: LedgerRecord, view: View): Tag[];
   /** Tags whose holders have tags of their own that depend on this change. */
   affected(before: LedgerRecord | undefined, after: LedgerRecord | undefined): string[];

@@ -29,11 +29,15 @@ export const needsOwner = (
   why = 'It must be typed by them at a terminal, not run by an agent or a script.',
 ) => new Refusal('needs-owner', `This is the owner's decision. ${why}`, [context.commandLine()], EXIT.owner);
 
+export function requirePerson(context: Context) {
+  if (context.session.writer.by !== 'person') throw needsOwner(context);
+}
+
 /** Opens the owner's key for a person, and refuses anyone else with the command for the owner. */
 export async function openOwnerKey(context: Context) {
   if (context.ownerKey) return context.ownerKey;
-  const { writer, env, prompter } = context.session;
-  if (writer.by !== 'person') throw needsOwner(context);
+  requirePerson(context);
+  const { env, prompter } = context.session;
   const file = keyFile(env, 'owner');
   const locked = isLocked(file);
   const passphrase = locked ? await prompter?.ask('Passphrase for the owner key: ', { secret: true }) : undefined;

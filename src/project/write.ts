@@ -1,5 +1,5 @@
 import { authorityOf } from '../domain/authorise.ts';
-import { ownerFounded } from '../domain/project/events.ts';
+import { isSelfSigned } from '../domain/project/events.ts';
 import { projectOf } from '../domain/project/model.ts';
 import { checkShape, refuseOnMerits } from '../domain/rules.ts';
 import { Refusal } from '../kernel/refusal.ts';
@@ -24,7 +24,7 @@ async function attempt(context: Context, writer: Writer, decision: Decision, asO
 
   const author: Author = (draft, evidence) => {
     checkShape(draft);
-    const authority = draft.type === ownerFounded.definition.type ? 'owner' : authorityOf(draft, evidence);
+    const authority = isSelfSigned(draft.type) ? 'owner' : authorityOf(draft, evidence);
     if (authority === 'anyone') return { writer };
     const project = projectOf(evidence).identity;
     if (!project)

@@ -1,4 +1,4 @@
-import { describeRecovery, projectOf } from '../../domain/project/model.ts';
+import { ownerNotices } from '../../domain/project/model.ts';
 import { WAITING } from '../../domain/work/model.ts';
 import { count, indent, oneLine } from '../../kernel/text.ts';
 import { itemOf } from '../../steering/inbox/items.ts';
@@ -18,8 +18,7 @@ export default defineCommand({
       holdsUp: held.length,
       held: held.slice(0, MOST_NAMED),
     }));
-    const notices = (projectOf(state).recoveries ?? []).map(describeRecovery);
-    return { ...pageOf(items, state.count(WAITING), input, context), notices };
+    return { ...pageOf(items, state.count(WAITING), input, context), notices: ownerNotices(state) };
   },
   show(page) {
     const list = showPage(

@@ -1,3 +1,4 @@
+import { CLAIM_NOTICE, claimedRecoveries } from '../../domain/project/model.ts';
 import { count, indent } from '../../kernel/text.ts';
 import type { Entry } from '../../ledger/event.ts';
 import { headOf } from '../../ledger/head.ts';
@@ -43,17 +44,19 @@ or files, and asks nothing.`,
       clashes: { items, total: all.length, new: fresh.length },
       damaged: state.damage().length,
       passedOver: passedOver.length,
+      claimedRecoveries: claimedRecoveries(state).length,
     };
   },
-  show: ({ remote, sent, received, adopted, clashes, damaged, passedOver }) =>
+  show: ({ remote, sent, received, adopted, clashes, damaged, passedOver, claimedRecoveries }) =>
     [
       `Synced with ${remote}: sent ${count(sent, 'event')}, received ${received}.`,
       adopted.length > 0 &&
-        `${remote} already had its ${adopted.join(' and ')}, so this clone has joined that ledger and its own enrolments no longer count. See who owns it: muster owner enrol`,
+        `${remote} already had its ${adopted.join(' and ')}, so this clone has joined that ledger and its own enrolments no longer count. See who owns it: muster owner`,
       clashes.new > 0 && `${count(clashes.new, 'event')} clashed:`,
       ...clashes.items.filter((item) => item.new).map((item) => indent(eventLine(item))),
       clashes.total > Math.min(clashes.new, MOST_SHOWN) &&
         `All ${clashes.total} that ever clashed: muster log --clashes`,
+      claimedRecoveries > 0 && CLAIM_NOTICE,
       damaged > 0 && `The log has ${count(damaged, 'damaged line')}: muster doctor`,
       passedOver > 0 && `Passed over ${count(passedOver, 'file')} on the branch that this version does not know.`,
     ]

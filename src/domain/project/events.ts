@@ -1,11 +1,11 @@
 import * as v from 'valibot';
 import { Refusal } from '../../kernel/refusal.ts';
 import { defineChange, type Topic } from '../define.ts';
-import { branch, line, listOf, name } from '../fields.ts';
+import { branch, line, name } from '../fields.ts';
 import { orderOf, stampOf } from '../kind.ts';
 import { FOLLOWS_TRUST } from '../owner/trust/model.ts';
 import { UNITS } from '../work/model.ts';
-import { hasOwner, isOwner, PROJECT, type ProjectRecord } from './model.ts';
+import { hasOwner, isEnrolledMachine, isOwner, PROJECT, type ProjectRecord } from './model.ts';
 
 export const publicKey = v.pipe(v.string(), v.regex(/^[\w-]{43}$/, 'is not a key as Muster prints them'));
 
@@ -65,14 +65,43 @@ export const ownerEnrolled = defineChange({
   says: ({ name }) => `enrolled ${name} as an owner`,
 });
 
-/** No enrolled key vouches for it, so it counts only in a clone where someone has consented to it: see `Rules.succession`. */
+export const machineRemoved = defineChange({
+  type: 'machine.removed',
+  on: PROJECT,
+  data: v.object({ key: publicKey }),
+  authority: 'owner',
+  check(project, { key }) {
+    if (!isEnrolledMachine(project, key))
+      throw new Refusal('not-enrolled', 'That machine is not enrolled.', ['muster owner']);
+  },
+  evolve: (project, { key }) => ({
+    ...project,
+    machines: Object.fromEntries(Object.entries(project.machines).filter(([each]) => each !== key)),
+  }),
+  says: ({ key }) => `removed the machine ${key.slice(0, 8)}…`,
+});
+
+export const recoveryPin = (key: string) => `recovery/${key}`;
+
+export function requireRecoverable(project: ProjectRecord, key: string | undefined) {
+  if (!hasOwner(project))
+    throw new Refusal('no-owner', 'This project has no owner yet, so no key is lost.', ['muster owner enrol']);
+  // Consent is given to a key, so it must not carry over to a second recovery with the same one.
+  if (project.recoveries?.some((recovery) => recovery.key === key))
+    throw new Refusal('key-used', "That key has replaced this project's owner once before.", [
+      'muster owner recover --new-key --why "<reason>"',
+    ]);
+}
+
+/** No enrolled key vouches for it, so it counts only in a clone where someone has consented to it: see `Rules.needsConsent`. */
 export const ownerRecovered = defineChange({
   type: 'owner.recovered',
   on: PROJECT,
-  data: v.object({ key: publicKey, name: line, why: line, replaces: listOf(publicKey) }),
+  data: v.object({ key: publicKey, name: line, why: line }),
   authority: 'machine',
   permanent: 'A recovery stays on the record for good.',
-  check(_, { key }, { event }) {
+  check(project, { key }, { event }) {
+    requireRecoverable(project, key);
     if (event.sig?.key !== key) throw new Refusal('not-signed', 'A new owner must sign with the key that they enrol.');
   },
   evolve: (project, { key, name, why }, event) => ({
@@ -90,6 +119,6 @@ export const isSelfSigned = (type: string) =>
 
 export const projectTopic: Topic<ProjectRecord> = {
   kind: PROJECT,
-  events: [projectStarted, ownerFounded, machineEnrolled, ownerEnrolled, ownerRecovered],
+  events: [projectStarted, ownerFounded, machineEnrolled, machineRemoved, ownerEnrolled, ownerRecovered],
   affected: () => [FOLLOWS_TRUST, UNITS.withStatus('proven')],
 };

@@ -1,5 +1,7 @@
+import { NO_CONSENT } from '../../ledger/event.ts';
+import type { Reader } from '../../ledger/reader.ts';
 import type { View } from '../../ledger/rules.ts';
-import { find, type Kind, type Stamp } from '../kind.ts';
+import { find, type Kind, type Stamp, stampOf } from '../kind.ts';
 
 export interface Enrolment {
   name: string;
@@ -43,5 +45,20 @@ export const isEnrolledMachine = (project: ProjectRecord, key = '') => Object.ha
 export const isSinceRecovery = ({ recoveries = [] }: ProjectRecord, order: string) =>
   recoveries.every((recovery) => recovery.order < order);
 
-export const describeRecovery = ({ actor, at, key, why }: Recovery) =>
+export const describeRecovery = ({ actor, at, key, why }: Omit<Recovery, 'order'>) =>
   `On ${at.slice(0, 10)} ${actor} replaced the owner's key with ${key.slice(0, 8)}…, without the old key: ${why}`;
+
+/** Recoveries that came from elsewhere, and do not count in this clone until someone accepts them. */
+export const claimedRecoveries = (state: Reader) =>
+  state
+    .history(PROJECT.prefix)
+    .filter(({ objection }) => objection?.code === NO_CONSENT)
+    .map(({ event }) => ({ ...stampOf(event), key: String(event.data.key), why: String(event.data.why) }));
+
+export const CLAIM_NOTICE = "Someone claims to have replaced the owner's key. It does not count here: muster owner";
+
+/** What anyone who relies on the owner's signature should be told. */
+export function ownerNotices(state: Reader) {
+  const claims = claimedRecoveries(state).length;
+  return [...(projectOf(state).recoveries ?? []).map(describeRecovery), ...(claims > 0 ? [CLAIM_NOTICE] : [])];
+}

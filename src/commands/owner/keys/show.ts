@@ -1,0 +1,9 @@
+import { defineCommand } from '../../command.ts';
+import { keysView, showKeys } from './view.ts';
+
+export default defineCommand({
+  input: {},
+  help: 'If the key is lost, or its passphrase forgotten, see: muster owner recover --help',
+  run: (_, context) => keysView(context),
+  show: showKeys,
+});
