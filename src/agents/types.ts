@@ -22,6 +22,8 @@ export interface AgentTask {
   unit?: string;
   prompt: string;
   readOnly: boolean;
+  /** The shell word that calls Muster. It is the one command that a read-only agent is then allowed. */
+  muster?: string;
   /** JSON Schema of the answer that is wanted. The adapter tells the agent how to hand it over. */
   answerSchema?: object;
   limits: { totalMs: number; idleMs: number; usd?: number; tokens?: number };
@@ -29,6 +31,8 @@ export interface AgentTask {
   env?: Record<string, string>;
   signal?: AbortSignal;
   onActivity?(activity: Activity): void;
+  /** What it says, in pieces as small as its program gives them. Credentials are not masked. */
+  onText?(piece: string): void;
   /** The running total of this call, whenever the program reports one. */
   onSpend?(spend: Spend): void;
 }

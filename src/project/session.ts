@@ -16,8 +16,8 @@ export interface Session {
   prompter?: Prompter;
   /** A line of progress. */
   say(text: string): void;
-  /** Progress that replaces itself, where the surface can show that. No lines clears it. */
-  showLive?(lines: string[]): void;
+  /** Progress that replaces itself, where the surface can show that. No lines clears it. `prose` is wrapped, not cut off. */
+  showLive?(lines: string[], form?: 'prose'): void;
   /** The caller's standard input, read up to a limit. */
   readInput?(maxBytes: number): Promise<Uint8Array>;
   /** For work that cleans up when it is interrupted. Until this is called, an interrupt simply ends the process. */

@@ -49,6 +49,7 @@ export async function openBridge(
   return {
     /** How the agent calls Muster from inside its worktree, whether or not it is on PATH. */
     command: shellWord(command),
+    path: command,
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();

@@ -18,6 +18,15 @@ interface Tool {
   settled?: boolean;
 }
 
+/** Words and quotes, with nothing that would start another command or open a file. */
+const PLAIN_WORDS = /^(?:'[^']*'|"[^"$`\\]*"|[^;&|<>()$`\\\n'"])*$/;
+
+const commandOf = ({ input, title }: Tool) =>
+  v.is(shellInput, input) ? [input.command].flat().join(' ') : (title ?? '');
+
+const callsMuster = (tool: Tool, muster: string | undefined) =>
+  !!muster && tool.kind === 'execute' && commandOf(tool).startsWith(`${muster} `) && PLAIN_WORDS.test(commandOf(tool));
+
 /** Follows the updates of one ACP session, and answers its requests for permission. */
 export function followSession(call: Call) {
   const tools = new Map<string, Tool>();
@@ -47,10 +56,10 @@ export function followSession(call: Call) {
 
   function report(tool: Tool) {
     if (tool.settled) return;
-    const { kind, title, input, path } = tool;
+    const { kind, title, path } = tool;
+    const command = commandOf(tool);
     Object.assign(tool, { settled: true, input: undefined });
-    if (kind === 'execute')
-      call.did('command', v.is(shellInput, input) ? [input.command].flat().join(' ') : (title ?? ''));
+    if (kind === 'execute') call.did('command', command);
     else if (CHANGES_FILES.includes(kind ?? '')) call.did('edit', path ?? title ?? '');
     else call.did('tool', title ?? '');
   }
@@ -58,6 +67,7 @@ export function followSession(call: Call) {
   function update(event: SessionUpdate) {
     call.progressed();
     if (event.sessionUpdate === 'agent_message_chunk' && event.content.type === 'text') {
+      call.task.onText?.((announced ? '\n\n' : '') + event.content.text);
       message = (announced ? '' : message) + event.content.text;
       announced = false;
     }
@@ -80,7 +90,10 @@ export function followSession(call: Call) {
   /** Nobody is there to ask: the sandbox is the limit, and a read-only role may only look. */
   function permit({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
     const tool = noted(toolCall);
-    const refused = call.task.readOnly && [...CHANGES_FILES, 'execute', 'switch_mode'].includes(tool.kind ?? '');
+    const refused =
+      call.task.readOnly &&
+      !callsMuster(tool, call.task.muster) &&
+      [...CHANGES_FILES, 'execute', 'switch_mode'].includes(tool.kind ?? '');
     if (refused) tool.settled = true;
     else report(tool);
     const verb = refused ? 'reject' : 'allow';

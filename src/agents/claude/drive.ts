@@ -9,7 +9,7 @@ const BUILDING = `${READING},Bash,WebFetch,WebSearch`;
 const EDITING = 'Edit,Write,NotebookEdit';
 
 export const driveClaude: Driver = async ({ call, workspace, path, env, access, model, prompt }) => {
-  const { readOnly, answerSchema, limits } = call.task;
+  const { readOnly, muster, answerSchema, limits } = call.task;
   const wanted = answerSchema && asObjectSchema(answerSchema);
   const follow = followClaude(call, wanted?.unwrap);
   const running = call.start(workspace, {
@@ -18,7 +18,11 @@ export const driveClaude: Driver = async ({ call, workspace, path, env, access, 
       ...['--print', '--output-format=stream-json', '--verbose', '--include-partial-messages'],
       ...['--setting-sources=user', '--strict-mcp-config', '--disable-slash-commands', '--no-session-persistence'],
       ...(readOnly
-        ? ['--permission-mode=dontAsk', `--tools=${READING}`, `--allowedTools=${READING}`]
+        ? [
+            '--permission-mode=dontAsk',
+            `--tools=${READING}${muster ? ',Bash' : ''}`,
+            `--allowedTools=${READING}${muster ? `,Bash(${muster}:*)` : ''}`,
+          ]
         : ['--permission-mode=acceptEdits', `--tools=${BUILDING},${EDITING}`, `--allowedTools=${BUILDING}`]),
       // One sandbox does not start inside another.
       ...(workspace.protection === 'off' ? [] : ['--settings={"sandbox":{"enabled":false}}']),

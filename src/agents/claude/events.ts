@@ -40,7 +40,12 @@ const read = lineReader(
     v.object({ type: v.literal('assistant'), message, error: words }),
     v.object({
       type: v.literal('stream_event'),
-      event: v.object({ message: maybe(message), usage: maybe(usage) }),
+      event: v.object({
+        message: maybe(message),
+        usage: maybe(usage),
+        content_block: maybe(block),
+        delta: maybe(block),
+      }),
     }),
     v.object({
       type: v.literal('system'),
@@ -114,6 +119,8 @@ export function followClaude(call: Call, unwrap = (answer: unknown) => answer) {
     }
     if (event?.type === 'stream_event') {
       call.progressed();
+      if (event.event.content_block?.type === 'text') call.task.onText?.('\n\n');
+      if (event.event.delta?.type === 'text_delta') call.task.onText?.(event.event.delta.text);
       streaming = event.event.message?.id ?? streaming;
       const used = event.event.usage ?? event.event.message?.usage;
       if (used) count(streaming, used);

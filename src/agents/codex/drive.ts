@@ -26,7 +26,8 @@ function answerFormat(answerSchema: object) {
 async function sandboxMode({ call, workspace, path, home, owner }: Run, env: Record<string, string>) {
   const tryIt = () => inquire([path, 'sandbox', '--', 'true'], home, owner, env);
   if (workspace.protection !== 'off' || !(await tryIt()).ok) return 'danger-full-access';
-  return call.task.readOnly ? 'read-only' : 'workspace-write';
+  // Its read-only mode also closes the socket that Muster listens on. What is written to the checkout is thrown away.
+  return call.task.readOnly && !call.task.muster ? 'read-only' : 'workspace-write';
 }
 
 export const driveCodex: Driver = async (run) => {

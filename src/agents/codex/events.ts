@@ -59,7 +59,10 @@ export function followCodex(call: Call, answerIn: (message: string) => Answer = 
     if (type === 'agent_message') lastMessage = text;
     if (reported.has(id)) return;
     reported.add(id);
-    if (type === 'agent_message') call.did('message', text);
+    if (type === 'agent_message') {
+      call.did('message', text);
+      call.task.onText?.(`\n\n${text}`);
+    }
     if (type === 'command_execution') call.did('command', scriptOf(command));
     for (const { path } of changes) call.did('edit', path);
     if (tool || query) call.did('tool', tool || query);

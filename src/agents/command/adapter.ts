@@ -33,7 +33,10 @@ export function commandAgent(profile: Profile, command: string, owner: Owner) {
         ...(profile.model && { MUSTER_MODEL: profile.model }),
       },
       input: { text: schema ? fillTemplate(answerInFile, { prompt, result, schema }) : prompt },
-      onLine: (line) => call.did('message', line),
+      onLine(line, source) {
+        call.did('message', line);
+        if (source === 'stdout') call.task.onText?.(`${line}\n`);
+      },
     }).result;
     const written = (await workspace.readOutput(result, MOST_RESULT_BYTES)) ?? '';
     const answer = parseAnswer(written);

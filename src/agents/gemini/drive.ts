@@ -5,10 +5,16 @@ import { runAcp } from '../acp/start.ts';
 import type { Driver } from '../program/types.ts';
 
 const NEED_A_PERSON = ['ask_user', 'enter_plan_mode', 'exit_plan_mode'];
-const CHANGE_THINGS = ['write_file', 'replace', 'run_shell_command', 'invoke_agent'];
+const CHANGE_THINGS = ['write_file', 'replace', 'invoke_agent'];
 
 export const driveGemini: Driver = async ({ call, workspace, path, home, env, access, model, prompt }) => {
-  const denied = [...NEED_A_PERSON, ...(call.task.readOnly ? CHANGE_THINGS : [])];
+  const { readOnly, muster } = call.task;
+  // Where it keeps its shell, it asks Muster before each command.
+  const denied = [
+    ...NEED_A_PERSON,
+    ...(readOnly ? CHANGE_THINGS : []),
+    ...(readOnly && !muster ? ['run_shell_command'] : []),
+  ];
   const policies = join(home, 'policies');
   await mkdir(policies);
   await writeFile(

@@ -39,11 +39,14 @@ function subscribe(port: number, password: string, onLine: (line: string) => voi
 }
 
 export const driveOpencode: Driver = async ({ call, workspace, path, env, access, model, prompt }) => {
+  const { readOnly, muster } = call.task;
   const port = await freePort();
   // Without a password, any local process could run commands through its server.
   const password = randomUUID();
   // Denying all else also keeps the tools of the owner's MCP servers from it.
-  const allowed = (call.task.readOnly ? READING : BUILDING).map((tool) => [tool, 'allow']);
+  const allowed = (readOnly ? READING : BUILDING).map((tool) => [tool, 'allow']);
+  // A refusal by Muster would end its turn, so it refuses other commands itself.
+  const shell = readOnly && muster && { bash: { '*': 'deny', [`${muster} *`]: 'ask' } };
   let onIdle = () => {};
   const idle = new Promise<void>((resolve) => {
     onIdle = resolve;
@@ -57,7 +60,7 @@ export const driveOpencode: Driver = async ({ call, workspace, path, env, access
         ...env,
         PWD: workspace.dir,
         OPENCODE_SERVER_PASSWORD: password,
-        OPENCODE_PERMISSION: JSON.stringify({ '*': 'deny', ...Object.fromEntries(allowed) }),
+        OPENCODE_PERMISSION: JSON.stringify({ '*': 'deny', ...Object.fromEntries(allowed), ...shell }),
         OPENCODE_DISABLE_PROJECT_CONFIG: '1',
         OPENCODE_DISABLE_AUTOUPDATE: '1',
         OPENCODE_DISABLE_LSP_DOWNLOAD: '1',

@@ -12,8 +12,10 @@ export function createProgress() {
   const draw = () => (block.length > 0 ? `${NO_WRAP}${block.join('\n')}\n${WRAP}` : '');
   return {
     say: (text: string) => void process.stderr.write(`${erase()}${printable(text)}\n${draw()}`),
-    showLive(lines: string[]) {
+    showLive(given: string[], form?: 'prose') {
       if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+      const row = new RegExp(`.{1,${process.stderr.columns || 80}}`, 'gu');
+      const lines = form ? given.flatMap((line) => line.match(row) ?? '') : given;
       const erased = erase();
       const rows = Math.max(2, (process.stderr.rows || 24) - 2);
       block = lines.slice(-rows).map((line) => printable(line).replaceAll('\n', ' '));
