@@ -4,6 +4,7 @@ import { crc32 } from 'node:zlib';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, type Plugin, transform } from 'esbuild';
 import { configSchema } from '../src/host/config/schema.ts';
+import { buildPage } from './build-page.ts';
 import { licenceNotices } from './licence-notices.ts';
 
 const root = join(import.meta.dirname, '..');
@@ -67,4 +68,5 @@ writeFileSync(
   join(dist, 'config.schema.json'),
   `${JSON.stringify(toJsonSchema(configSchema, { typeMode: 'input' }), null, 2)}\n`,
 );
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licenceNotices(root, Object.keys(metafile.inputs)));
+const inputs = [...Object.keys(metafile.inputs), ...(await buildPage(root, dist))];
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licenceNotices(root, inputs));

@@ -22,6 +22,7 @@ function print(descriptor: 1 | 2, text: string) {
 
 const surfaces: Surfaces = {
   mcp: async (...given) => (await import('./surfaces/mcp/serve.ts')).serveMcp(...given),
+  dashboard: async (...given) => (await import('./surfaces/http/serve.ts')).serveDashboard(...given),
   completions: async (shell) => (await import('./surfaces/completions/script.ts')).completionScript(shell),
 };
 

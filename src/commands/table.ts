@@ -5,6 +5,7 @@ import { projectCommands } from './project/table.ts';
 import { recordCommands } from './records/table.ts';
 import { runningCommands } from './running/table.ts';
 import { toolCommands } from './tools/table.ts';
+import { uiCommands } from './ui/table.ts';
 import { verdictCommands } from './verdict/table.ts';
 import { workCommands } from './work/table.ts';
 
@@ -22,6 +23,7 @@ export const GROUPS: [title: string, commands: Listing[]][] = [
   ['Units of work', workCommands],
   ['The record', recordCommands],
   ['The owner', ownerCommands],
+  ['The dashboard', uiCommands],
   ['For others to check', verdictCommands],
   ['Inside other tools', toolCommands],
 ];

@@ -8,6 +8,7 @@ import { unitReverted } from './owner/trust/events.ts';
 import { deliveryTags } from './owner/trust/wins.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
 import { attemptEnded, attemptStarted, runEnded, unitResumed, unitSpent, unitStopped } from './running/events.ts';
+import { spenderTags } from './spenders.ts';
 import { claimReleased, claimRenewed, unitClaimed, unitFinished } from './work/claim-events.ts';
 import { criterionAdded, criterionChanged, criterionCovered, pathsAllowed } from './work/criteria-events.ts';
 import { waitsFor } from './work/dependencies.ts';
@@ -40,6 +41,7 @@ function tags(unit: Unit, view: View): Tag[] {
     [UNITS.withStatus(status), (unit.done ?? unit.retired)?.at ?? byPriority],
     ...lists.map((list): Tag => [list, byPriority]),
     ...deliveryTags(unit),
+    ...spenderTags(unit.spend, unit.busy.at(-1)?.[1] ?? unit.added.at),
     ...ownAsksOf(unit, view).map((ask): Tag => [WAITING, `${byPriority} ${ask}`]),
   ];
 }

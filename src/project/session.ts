@@ -36,6 +36,21 @@ export interface Surfaces {
   /** Serves until its input ends. `tools` names the commands that get a tool of their own. */
   mcp(session: Session, tools: string[] | 'all', instructions: string): Promise<void>;
   completions(shell: 'bash' | 'zsh' | 'fish'): Promise<string>;
+  /** Serves until the terminal is interrupted. */
+  dashboard(terminal: Session, dashboard: Dashboard): Promise<void>;
+}
+
+export interface Dashboard {
+  /** What its commands run as. `cwd` is the root of the project that it opens on. */
+  session: Session;
+  /** A browser that has been given this is let in, also after a restart. */
+  secret: string;
+  /** The first that is free is taken. */
+  ports: number[];
+  /** Show it in the user's browser. */
+  open: boolean;
+  /** Called once the link has been printed. */
+  onListening?(): void;
 }
 
 export interface Printed {

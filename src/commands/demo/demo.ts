@@ -1,55 +1,57 @@
 import { rmSync } from 'node:fs';
 import { git } from '../../host/git/run.ts';
-import { Refusal } from '../../kernel/refusal.ts';
+import type { Repository } from '../../host/git/types.ts';
+import { EXIT } from '../../kernel/refusal.ts';
 import { indent } from '../../kernel/text.ts';
 import type { Session } from '../../project/session.ts';
 import { exitOfRun, type RunReport } from '../../runner/report.ts';
-import { defineCommand, listing } from '../command.ts';
-import { execute } from '../execute.ts';
+import { defineCommand } from '../command.ts';
 import { flag } from '../inputs.ts';
+import { surfacesOf } from '../tools/surfaces.ts';
+import { dashboardFlags } from '../ui/dashboard.ts';
+import { playOnDashboard } from './on-dashboard.ts';
 import { DEMO_BRIEF, stageDemo } from './stage.ts';
-
-const STEPS = {
-  init: () => import('../project/init.ts'),
-  go: () => import('../planning/go.ts'),
-  proof: () => import('../running/proof.ts'),
-};
-
-async function step(name: keyof typeof STEPS, input: object, session: Session) {
-  const { envelope, text } = await execute(listing(name, 'cli', '', STEPS[name]), input, session, 'cli');
-  if (!envelope.ok) throw new Refusal(envelope.error.code, envelope.error.message, envelope.error.hints);
-  return { data: envelope.data, text: text() };
-}
+import { step } from './step.ts';
 
 const INTRODUCTION = `This is Muster's real pipeline, in a scratch repository, with a SCRIPTED agent in place of a model.
-One unit is honest, one falsely says "done" and is refused, and one waits on another.
+One unit is honest, one falsely says "done" and is refused, and one waits on another.`;
 
-$ muster go "${DEMO_BRIEF}" --land`;
+async function playAtTerminal(session: Session, repository: Repository) {
+  const { data: report } = await step<RunReport>('go', { brief: DEMO_BRIEF, land: true }, session);
+  const repaired = report.units.find(({ attempts }) => attempts > 1)?.id;
+  const proof = repaired && `$ muster proof ${repaired}\n${(await step('proof', { id: repaired }, session)).text}`;
+  const commits = (await git(repository, ['log', '--format=%h %s'])).trimEnd().split('\n');
+  return { ...report, proof, commits };
+}
 
 export default defineCommand({
-  input: { keep: flag('Keep the scratch repository, to look around in it.') },
-  async run({ keep }, { session: caller }) {
-    const { dir, repository, session } = await stageDemo(caller, 1000);
+  input: {
+    keep: flag('Keep the scratch repository, to look around in it.'),
+    ui: flag('Play a longer story on the dashboard, and leave you its inbox.'),
+    ...dashboardFlags,
+  },
+  async run({ keep, ui, ...flags }, context) {
+    const { session: caller } = context;
+    const { dir, repository, session } = await stageDemo(caller, { priced: ui });
+    const common = { scripted: true, repository: keep ? repository.root : undefined };
     try {
-      caller.say(INTRODUCTION);
+      caller.say(`${INTRODUCTION}${ui ? ' Its prices are made up.' : `\n\n$ muster go "${DEMO_BRIEF}" --land`}`);
       await step('init', { yes: true }, session);
-      const report = (await step('go', { brief: DEMO_BRIEF, land: true }, session)).data as RunReport;
-      const repaired = report.units.find(({ attempts }) => attempts > 1)?.id;
-      const proof = repaired && `$ muster proof ${repaired}\n${(await step('proof', { id: repaired }, session)).text}`;
-      const commits = (await git(repository, ['log', '--format=%h %s'])).trimEnd().split('\n');
-      return { ...report, scripted: true, proof, commits, repository: keep ? repository.root : undefined };
+      if (!ui) return { ...(await playAtTerminal(session, repository)), ...common };
+      await playOnDashboard(surfacesOf(context), caller, session, flags);
+      return { ...common, commits: undefined };
     } finally {
       if (!keep) rmSync(dir, { recursive: true, force: true });
     }
   },
-  show: ({ proof, commits, repository }) =>
+  show: (data) =>
     [
-      proof && `\n${proof}`,
-      `$ git log --oneline\n${indent(commits.join('\n'))}`,
-      repository && `The repository is kept in ${repository}`,
+      data.commits && data.proof && `\n${data.proof}`,
+      data.commits && `$ git log --oneline\n${indent(data.commits.join('\n'))}`,
+      data.repository && `The repository is kept in ${data.repository}`,
       'In your own repository: muster init, then muster go "<what you want>"',
     ]
       .filter(Boolean)
       .join('\n\n'),
-  exit: (data) => exitOfRun(data),
+  exit: (data) => (data.commits ? exitOfRun(data) : EXIT.done),
 });

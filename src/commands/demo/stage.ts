@@ -10,6 +10,12 @@ export const DEMO_BRIEF = 'Turn titles into slugs. Estimate reading time. Link t
 
 const filesFor = (agent: string) => ({
   'package.json': '{ "name": "blog", "type": "module" }\n',
+  'audit.js': `// Scores the blog out of 100, by what it offers a reader.
+const POINTS = { title: 20, slug: 10, link: 15, minutes: 5, summary: 8, sitemap: 10, feed: 14, preview: 8, archive: 10 };
+let score = 0;
+for (const [name, points] of Object.entries(POINTS)) score += await import(\`./src/\${name}.js\`).then(() => points, () => 0);
+console.log(score);
+`,
   'src/title.js': 'export const title = (text) => text.trim();\n',
   'test/title.test.js': `import assert from 'node:assert/strict';
 import test from 'node:test';
@@ -34,7 +40,7 @@ const GIT_CONFIG = {
 };
 
 /** A scratch repository, and a session for its owner whose keys and caches lie beside it and touch none of the user's. */
-export async function stageDemo(caller: Session, paceMs: number) {
+export async function stageDemo(caller: Session, { priced }: { priced: boolean }) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'muster-demo-')));
   const root = join(dir, 'blog');
   const repository = { root, gitDir: join(root, '.git') };
@@ -52,7 +58,8 @@ export async function stageDemo(caller: Session, paceMs: number) {
   const env = {
     PATH: `${dirname(process.execPath)}:${caller.env.PATH}`,
     HOME: dir,
-    DEMO_PACE_MS: String(paceMs),
+    DEMO_PACE_MS: caller.env.DEMO_PACE_MS ?? (priced ? '4000' : '1000'),
+    ...(priced && { DEMO_PRICED: '1' }),
   };
   const { prompter: _, ...unattended } = caller;
   const session: Session = {

@@ -1,7 +1,7 @@
 import { type Listing, listing } from '../command.ts';
 
 export const planningCommands: Listing[] = [
-  listing('go', 'cli', 'Plan, build, prove and deliver a brief.', () => import('./go.ts')),
+  listing('go', 'owner', 'Plan, build, prove and deliver a brief.', () => import('./go.ts')),
   listing('start', 'cli', 'Turn a brief into units, and build nothing.', () => import('./start.ts')),
   listing('brief list', 'agent', 'List briefs, newest first.', () => import('./list.ts')),
   listing('brief show', 'worker', 'Show a brief with its plan and score.', () => import('./show.ts')),

@@ -1,7 +1,7 @@
 import { type Listing, listing } from '../command.ts';
 
 export const runningCommands: Listing[] = [
-  listing('run', 'cli', 'Build, prove and deliver units.', () => import('./run.ts')),
+  listing('run', 'owner', 'Build, prove and deliver units.', () => import('./run.ts')),
   listing('proof', 'agent', 'Show why a unit counts as done.', () => import('./proof.ts')),
   listing(
     'approve',

@@ -2,6 +2,7 @@ import type { Tag } from '../../ledger/rules.ts';
 import type { Topic } from '../define.ts';
 import { briefDeliveryTags, followersOfBrief } from '../owner/brief-delivery.ts';
 import { needing } from '../records/artifacts/model.ts';
+import { spenderTags } from '../spenders.ts';
 import { UNITS } from '../work/model.ts';
 import { BRIEF, BRIEFS, type Brief } from './model.ts';
 import {
@@ -24,6 +25,7 @@ const briefTopic: Topic<Brief> = {
   tags: (brief, view) => [
     ...briefDeliveryTags(brief, view),
     ...[...new Set(brief.assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), brief.order]),
+    ...spenderTags(brief.spend, brief.added.at),
     [BRIEFS.all, brief.order],
     [BRIEFS.withDigest(brief.digest), brief.order],
   ],

@@ -1,0 +1,8 @@
+import type { Spend } from '../kernel/spend.ts';
+import type { Tag } from '../ledger/rules.ts';
+
+/** The units and briefs that an agent has been called for, oldest first. */
+export const SPENDERS = 'spenders';
+
+export const spenderTags = ({ calls }: Spend, at: string | number): Tag[] =>
+  calls > 0 ? [[SPENDERS, String(typeof at === 'string' ? Date.parse(at) : at).padStart(16, '0')]] : [];

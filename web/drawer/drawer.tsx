@@ -1,0 +1,42 @@
+import type { ComponentType } from 'preact';
+import { DocumentPage } from '../know/documents.tsx';
+import { LessonPage } from '../know/lessons.tsx';
+import { useQuery } from '../link/query.ts';
+import { go, linkWith } from '../link/route.ts';
+import { LinkedText, type Parent, Refusal } from '../parts/basics.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Modal } from '../parts/modal.tsx';
+import { BriefPage } from './brief.tsx';
+import { UnitPage } from './unit.tsx';
+
+/** Any other record, in the words of `muster show`. */
+function RecordPage({ id }: { id: string }) {
+  const { text, error } = useQuery('show', { id, history: true });
+  return text ? <LinkedText text={text} /> : <Refusal error={error} />;
+}
+
+const PAGES = new Map<string | undefined, ComponentType<{ id: string }>>([
+  ['w', UnitPage],
+  ['b', BriefPage],
+  ['l', LessonPage],
+  ['doc', DocumentPage],
+]);
+
+export function Drawer({ id, children }: Parent & { id: string }) {
+  const Page = PAGES.get(id.split('-')[0]) ?? RecordPage;
+  const closed = linkWith({ open: undefined, tab: undefined });
+  return (
+    <Modal class="drawer" label={id} onClose={() => go(closed)}>
+      <header>
+        <span class="id">{id}</span>
+        <a class="button quiet" href={closed} aria-label="Close">
+          <Icon name="close" />
+        </a>
+      </header>
+      <article>
+        <Page key={id} id={id} />
+      </article>
+      {children}
+    </Modal>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from '../link/query.ts';
+import { linkWith, route } from '../link/route.ts';
+import { Badge, Callouts, Facts, IdLink, IdLinks, Refusal, Section, Tabs, When } from '../parts/basics.tsx';
+import { type Choice, Choices } from '../parts/choices.tsx';
+import { compact, cost, plural } from '../parts/format.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Events } from '../watch/log.tsx';
+import { Output } from '../watch/output.tsx';
+import { STATUS_TITLES } from '../watch/status.tsx';
+import { Diff } from './diff.tsx';
+import { Criteria, Receipts } from './proof.tsx';
+
+const TABS = { proof: 'Proof', diff: 'Diff', history: 'History' };
+
+const running = (id: string): Choice => ({
+  label: 'Run',
+  primary: true,
+  act: (run) => run('run', { ids: [id] }, 'The run has ended'),
+});
+
+export function UnitPage({ id }: { id: string }) {
+  const { tab = 'proof' } = route.use().query;
+  const { data: unit, error } = useQuery('work show', { id, history: tab === 'history' });
+  const { data: proof } = useQuery('proof', { id, diff: tab === 'diff' });
+  if (!unit || !proof || 'units' in proof) return <Refusal error={error} />;
+  const { status, spend, done, ending, block } = unit;
+  return (
+    <>
+      <h1>{unit.outcome}</h1>
+      <p class="byline">
+        <Badge tone={status}>
+          <Icon name={status} />
+          {STATUS_TITLES[status]}
+        </Badge>
+        <span>{unit.progress}</span>
+        {spend.calls > 0 && (
+          <span>{`${plural(unit.attempts, 'attempt')} · ${cost(spend)} · ${compact(spend.tokens)} tokens`}</span>
+        )}
+      </p>
+      {status === 'next' && <Choices of={[running(unit.id)]} />}
+      {['proposed', 'proven'].includes(status) && (
+        <p>
+          <a href="#/inbox">Decide in the inbox</a>
+        </p>
+      )}
+      <Tabs
+        label="Parts of the unit"
+        current={tab}
+        tabs={Object.entries(TABS).map(([key, title]) => [key, title, linkWith({ tab: key })])}
+      />
+      {tab === 'diff' && <Diff id={id} patch={proof.diff} />}
+      {tab === 'history' && unit.history && <Events events={unit.history.items} />}
+      {tab === 'proof' && (
+        <>
+          {status === 'active' && <Output id={unit.id} />}
+          <Callouts
+            of={[
+              status === 'stopped' && ending?.message,
+              block && `Blocked on ${block.on}. ${block.why ?? ''}`,
+              !done && unit.held,
+            ]}
+          />
+          <Section title="Criteria">
+            <Criteria proof={proof} />
+          </Section>
+          <Section title="Receipts">
+            <Receipts proof={proof} />
+          </Section>
+          <Section title="Details" aside={<a href={`#/watch/graph?of=${unit.id}`}>Show in the graph</a>}>
+            <Facts
+              of={{
+                Delivered:
+                  done?.commit &&
+                  `${done.commit.slice(0, 7)} on ${done.base}. These checks passed on tree ${done.tree?.slice(0, 7)}.`,
+                Added: (
+                  <>
+                    by {unit.added.actor}, <When at={unit.added.at} />
+                  </>
+                ),
+                With: unit.holder,
+                Why: unit.proposal?.why ?? unit.retired?.why,
+                Notes: unit.notes,
+                Report: unit.report?.text,
+                'Sent back': unit.findings?.map(({ message }) => message).join('\n'),
+                Brief: unit.brief && <IdLink id={unit.brief} />,
+                Milestone: unit.milestone && <IdLink id={unit.milestone} />,
+                After: unit.after.length > 0 && <IdLinks ids={unit.after} />,
+                Touches: unit.touches.join(', '),
+                'May change': unit.mayChange.join(', '),
+                Next: unit.next && <code class="command">{unit.next}</code>,
+              }}
+            />
+          </Section>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { useState } from 'preact/hooks';
+import { useAction } from '../link/action.ts';
+import { Refusal } from './basics.tsx';
+import { type Field, Form } from './form.tsx';
+
+export interface Choice {
+  label: string;
+  primary?: boolean;
+  /** Asked first. Without any, the button acts at once. */
+  fields?: Field<string>[];
+  submit?: string;
+  act(run: ReturnType<typeof useAction>['run'], values: Record<string, string>): Promise<boolean>;
+}
+
+/** A row of buttons, each of which runs a command. */
+export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; onToggle?(asking: boolean): void }) {
+  const action = useAction();
+  // As it was when chosen, so that an edit names the version that it began from.
+  const [chosen, setChosen] = useState<Choice>();
+  function choose(choice: Choice | undefined) {
+    setChosen(choice);
+    onToggle?.(!!choice);
+  }
+  const choices = of.filter((choice) => !!choice);
+  if (chosen?.fields)
+    return (
+      <Form
+        fields={chosen.fields}
+        submit={chosen.submit ?? chosen.label}
+        action={action}
+        onSubmit={(values) => chosen.act(action.run, values)}
+        onClose={() => choose(undefined)}
+      />
+    );
+  if (choices.length === 0) return null;
+  return (
+    <div class="choices">
+      <Refusal error={action.error} />
+      <div class="actions">
+        {choices.map((choice) => (
+          <button
+            key={choice.label}
+            type="button"
+            class={choice.primary ? 'primary' : undefined}
+            disabled={action.busy}
+            onClick={() => (choice.fields ? choose(choice) : choice.act(action.run, {}))}
+          >
+            {choice.label}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

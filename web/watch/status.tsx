@@ -1,0 +1,47 @@
+import type { Card } from '../../src/commands/ui/card.ts';
+import type { Status } from '../../src/domain/work/model.ts';
+import { linkTo } from '../link/route.ts';
+import { cost, plural } from '../parts/format.ts';
+import { Icon } from '../parts/icon.tsx';
+
+export const STATUS_TITLES: Record<Status, string> = {
+  proposed: 'Proposed',
+  next: 'Next',
+  active: 'Active',
+  blocked: 'Blocked',
+  stopped: 'Stopped',
+  proven: 'Proven',
+  done: 'Done',
+  retired: 'Retired',
+};
+
+const MOST_MARKS = 8;
+
+function remarkOn({ status, waitsFor, blockedOn, reason, unproven, attempts }: Card) {
+  if (blockedOn) return `on ${blockedOn}`;
+  if (status === 'stopped') return reason;
+  if (waitsFor.length > 0) return `after ${plural(waitsFor.length, 'unit')}`;
+  if (unproven) return 'unproven';
+  return attempts > 1 ? `attempt ${attempts}` : undefined;
+}
+
+export const UnitCard = ({ card }: { card: Card }) => (
+  <a class={`card status-${card.status}`} href={linkTo(card.id)}>
+    <span class="card-top">
+      <Icon name={card.status} />
+      <span class="unseen">{card.status}</span>
+      <span class="id">{card.id.slice(0, 8)}</span>
+      <span class="remark">{remarkOn(card)}</span>
+    </span>
+    <span class="card-title">{card.outcome}</span>
+    <span class="card-foot">
+      <span class="marks">
+        {card.criteria.slice(0, MOST_MARKS).map((state, index) => (
+          <i key={index} class={`tone-${state}`} title={`c${index + 1} ${state}`} />
+        ))}
+      </span>
+      <span class="progress">{card.progress}</span>
+      {card.spend.calls > 0 && <span class="cost">{cost(card.spend)}</span>}
+    </span>
+  </a>
+);
