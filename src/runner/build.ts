@@ -70,7 +70,7 @@ export class Builder {
         const units = this.#unitsIn(state);
         const phaseOf = (id: string) => this.#tasks.get(id)?.phase ?? (this.stops.has(id) ? 'finished' : undefined);
         const slots = slotsOf(this.#works, units, state, { laneOf: this.#laneOf, phaseOf });
-        const { start, merge, idle } = schedule(slots, parallel, Date.now());
+        const { start, merge, idle } = schedule(slots, parallel(), Date.now());
         if (idle && this.#pending.size === 0) {
           clearTimeout(timer);
           break;

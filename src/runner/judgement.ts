@@ -1,10 +1,9 @@
-import { askAgent } from '../agents/ask.ts';
 import { lessonsFor } from '../domain/owner/prompting.ts';
 import { gateRan } from '../domain/proof/events.ts';
 import { labelOf } from '../domain/work/coverage.ts';
 import type { Unit, Work } from '../domain/work/model.ts';
 import { termsOf } from '../domain/work/terms.ts';
-import { type AskReviewer, review, reviewSchema } from '../gate/review/review.ts';
+import { type AskReviewer, review } from '../gate/review/review.ts';
 import type { UnitVerdict } from '../gate/types.ts';
 import type { Config } from '../host/config/schema.ts';
 import { maskCredentials } from '../kernel/credentials.ts';
@@ -26,9 +25,9 @@ export const forReviewer = (unit: Unit) =>
   unit.criteria.filter((criterion) => criterion.commands.length === 0 && !criterion.owner && !criterion.block);
 
 async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSignal) {
-  const { config, purse, progress, workshop } = works;
-  const agent = await works.agentFor(reviewerRole(config));
-  const { name } = agent.profile;
+  const { config, purse, progress, crew } = works;
+  const role = reviewerRole(config);
+  const { name } = (await works.agentFor(role)).profile;
   progress.doing(unit.id, `in review with ${name}`);
   // The reviewer hears neither the worker's reports nor earlier verdicts.
   const briefing = briefingOf(
@@ -40,12 +39,10 @@ async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSigna
     await works.context.read(),
     lessonsFor(await works.context.read(), 'reviewer', unit.outcome),
   );
-  const ask: AskReviewer = async (prompt, problems) => {
-    const asked = await purse.pay({ unit: unit.id, role: 'reviewer', agent: name }, async (funds) => {
-      const workspace = await workshop.open({ content: work.commit, head: work.commit, setup: false });
-      const task = { ...funds, role: 'reviewer', unit: unit.id, prompt, readOnly: true, signal };
-      return askAgent({ agent, workspace, task, schema: reviewSchema, problems }).finally(workspace.close);
-    });
+  const ask: AskReviewer = async (prompt, toRule) => {
+    const asked = await purse.pay({ unit: unit.id, role: 'reviewer', agent: name }, (funds) =>
+      crew.review({ unit: unit.id, commit: work.commit, prompt, toRule }, { ...funds, role, signal }),
+    );
     if ('failure' in asked) throw new AgentFailure('reviewer', name, asked.failure);
     works.pauses.worked(name);
     return asked.answer;

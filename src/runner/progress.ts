@@ -58,3 +58,5 @@ export function createProgress({ context, id: run }: Site) {
     clear: () => session.showLive?.([]),
   };
 }
+
+export type Progress = ReturnType<typeof createProgress>;

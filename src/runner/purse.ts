@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import type { AgentTask } from '../agents/types.ts';
 import { find } from '../domain/kind.ts';
 import { unitSpent } from '../domain/running/events.ts';
 import { isClosed, UNIT, UNITS, type Unit } from '../domain/work/model.ts';
@@ -9,6 +8,7 @@ import type { Reader } from '../ledger/reader.ts';
 import { startMeter } from '../site/meter.ts';
 import type { Site } from '../site/site.ts';
 import { type Allowance, leftOf, usedUp } from './budget.ts';
+import type { Call as CrewCall } from './crew.ts';
 
 interface Call {
   brief: string | undefined;
@@ -17,12 +17,12 @@ interface Call {
   ended: Promise<unknown>;
 }
 
-export type Funds = Pick<AgentTask, 'limits' | 'onSpend'>;
+export type Funds = Pick<CrewCall, 'limits' | 'onSpend' | 'onWait'>;
 
 /** Every agent call for a unit goes through here: it is counted against `parallel`, capped, metered and recorded. */
-export function openPurse(site: Site, ids: string[], parallel: number) {
+export function openPurse(site: Site, ids: string[], parallel: () => number) {
   const { context, config } = site;
-  const turn = pLimit(parallel);
+  const turn = pLimit(parallel());
   const running = new Set<Call>();
   let spent = NO_SPEND;
 
@@ -57,7 +57,7 @@ export function openPurse(site: Site, ids: string[], parallel: number) {
     const { peers, others, shared, own, exhausted } = standing(unit, state);
     if (exhausted) throw new Refusal('budget-exhausted', exhausted, [`muster resume ${unit.id}`]);
     const unfinished = peers.filter((peer) => !isClosed(peer) && !peer.proof && !peer.ending && ids.includes(peer.id));
-    const ways = Math.max(1, Math.min(parallel, unfinished.length) - others.length);
+    const ways = Math.max(1, Math.min(parallel(), unfinished.length) - others.length);
     const share = (of: 'usd' | 'tokens') =>
       Math.min(own[of], (shared[of] - others.reduce((sum, call) => sum + call.reserved[of], 0)) / ways);
     return { others, usd: share('usd'), tokens: Math.ceil(share('tokens')), ms: Math.min(own.ms, shared.ms) };
@@ -81,16 +81,21 @@ export function openPurse(site: Site, ids: string[], parallel: number) {
       usd: reserved.usd,
       tokens: reserved.tokens,
     };
-    async function callAndRecord() {
-      const result = await call({ limits, onSpend: meter.update }).catch((error) => {
-        meter.remove();
-        throw error;
-      });
+    async function record(reported: Spend) {
       const { from, spend: metered } = meter.read();
-      const spend = { ...result.spend, ms: metered.ms };
+      const spend = { ...reported, ms: metered.ms };
       await context.record([unitSpent(who.unit, { role: who.role, agent: who.agent, spend, from })]);
       meter.remove();
       spent = totalSpend([spent, spend]);
+    }
+    async function callAndRecord() {
+      const result = await call({ limits, onSpend: meter.update, onWait: meter.leaveOut }).catch(async (error) => {
+        const { spend } = meter.read();
+        if (spend.usd > 0 || spend.tokens > 0) await record(spend);
+        else meter.remove();
+        throw error;
+      });
+      await record(result.spend);
       return result;
     }
     const paying = callAndRecord().finally(() => running.delete(entry));
@@ -100,7 +105,10 @@ export function openPurse(site: Site, ids: string[], parallel: number) {
   }
 
   return {
-    pay: ((who, call) => turn(() => pay(who, call))) as typeof pay,
+    pay: ((who, call) => {
+      turn.concurrency = parallel();
+      return turn(() => pay(who, call));
+    }) as typeof pay,
     /** Why no more can be spent on the unit. */
     exhausted: (unit: Unit, state: Reader) => standing(unit, state).exhausted,
     /** By this run, calls under way included. */

@@ -4,13 +4,12 @@ import { attemptStarted, runEnded } from '../domain/running/events.ts';
 import { UNIT, type Unit, type Work } from '../domain/work/model.ts';
 import { applyChange } from '../host/git/trees.ts';
 import { oneLine } from '../kernel/text.ts';
-import { openBridge } from '../site/bridge.ts';
 import { saveWork } from '../site/saved-work.ts';
 import { AgentFailure } from './agent-failure.ts';
-import { attempt } from './attempt.ts';
 import { assess, claimsOf, endOfAttempt } from './attempt-end.ts';
 import { briefingOf } from './briefing.ts';
 import { attemptsLeft } from './budget.ts';
+import { actorOf } from './crew.ts';
 import { endingAfterGate, outOfAttempts, type Stop } from './endings.ts';
 import { gateUnitOf } from './gate-terms.ts';
 import { judge, recordOf } from './judgement.ts';
@@ -55,9 +54,9 @@ async function judgeAndRecord(turn: Turn, work: Work, plea?: string) {
 async function work(turn: Turn, unit: Unit, parent: string) {
   const { works, id, claim, signal } = turn;
   const { context, config, progress } = works;
-  const agent = await works.agentFor(roleFor(unit, works));
+  const role = roleFor(unit, works);
+  const agent = await works.agentFor(role);
   const { name } = agent.profile;
-  const actor = `${name}:${id}`;
   const lessons = lessonsFor(await context.read(), 'worker', unit.outcome);
   const assignment = {
     unit: id,
@@ -70,11 +69,9 @@ async function work(turn: Turn, unit: Unit, parent: string) {
     const given = { definition: identityOf(agent.profile).definition, lessons: lessons.map((lesson) => lesson.id) };
     await context.record([attemptStarted(id, { claim, agent: name, parent, ...given })]);
     progress.tell(unit, `attempt ${unit.attempts + 1} of ${config.attempts + unit.granted}, with ${name}`);
-    return attempt(assignment, {
-      agent,
-      workshop: works.workshop,
-      task: { ...funds, signal, onActivity: ({ kind, text }) => progress.doing(id, text, kind) },
-      connect: (workspace) => openBridge(context, workspace, actor, 'worker'),
+    return works.crew.attempt(assignment, {
+      ...{ ...funds, role, signal },
+      onActivity: ({ kind, text }) => progress.doing(id, text, kind),
     });
   });
 
@@ -94,7 +91,7 @@ async function work(turn: Turn, unit: Unit, parent: string) {
   if (hook) progress.tell(unit, `refused. ${hook.message}`);
   if (stop || hook) return;
   if (result.changed && result.answer?.covered)
-    await context.record((state) => claimsOf(result, find(state, UNIT, id)), actor);
+    await context.record((state) => claimsOf(result, find(state, UNIT, id)), actorOf(agent.profile, id));
   await judgeAndRecord(turn, result.work, result.answer?.status === 'needs-exemption' ? summary : undefined);
 }
 

@@ -1,36 +1,39 @@
 import { configDigest } from '../gate/config-digest.ts';
-import { createGate } from '../gate/gate.ts';
 import type { Gate } from '../gate/types.ts';
 import type { Config } from '../host/config/schema.ts';
 import { resolveCommit } from '../host/git/objects.ts';
 import { digestOf } from '../kernel/digest.ts';
 import type { Site } from '../site/site.ts';
+import { type Crew, localCrew } from './crew.ts';
 import { createStacker } from './merging/stack.ts';
 import { createPauses } from './pauses.ts';
-import { createProgress } from './progress.ts';
+import { createProgress, type Progress } from './progress.ts';
 import { openPurse } from './purse.ts';
 
 /** All that an owner relies on when they say yes ahead: what the gate runs, and who else looks. */
 const standardsOf = (config: Config) =>
   digestOf({ gate: configDigest(config), review: config.review, sandbox: config.sandbox, delivery: config.delivery });
 
-const shared = new WeakMap<Site, { gate: Gate; progress: ReturnType<typeof createProgress> }>();
+type Hire = (local: Crew, progress: Progress) => Crew;
 
-/** One gate for a site, so that every step of a command shares its results. */
-export function gateAt(site: Site) {
-  const known = shared.get(site);
-  if (known) return known;
+const shared = new WeakMap<Site, { crew: Crew; gate: Gate; progress: Progress }>();
+
+/** Says who does a site's work. Call before anything has asked; without it, this machine does. */
+export function staff(site: Site, hire: Hire = (local) => local) {
   const progress = createProgress(site);
-  const gate = createGate(site.workshop, {
-    signal: site.signal,
-    onStep: (unit, text) => unit && progress.doing(unit, text),
-  });
-  shared.set(site, { gate, progress });
-  return { gate, progress };
+  const local = localCrew(site, (unit, text) => unit && progress.doing(unit, text));
+  const crew = hire(local, progress);
+  const staffed = { crew, gate: crew.gate, progress };
+  shared.set(site, staffed);
+  return staffed;
 }
 
+/** One gate for a site, so that every step of a command shares its results. */
+export const gateAt = (site: Site) => shared.get(site) ?? staff(site);
+
 /** What the parts of one run share. */
-export function openWorks(site: Site, ids: string[], parallel = site.config.parallel) {
+export function openWorks(site: Site, ids: string[], asked?: number) {
+  const parallel = () => gateAt(site).crew.parallel(asked);
   return {
     ...site,
     ...gateAt(site),

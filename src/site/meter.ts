@@ -19,7 +19,7 @@ export interface Reading {
 /** Notes a call's running total on disk, so that a kill cannot reset what it has spent. */
 export function startMeter(stateDir: string, run: string, call: Pick<Reading, 'unit' | 'role' | 'agent'>) {
   const file = join(runDir(stateDir, run), randomId('call') + EXTENSION);
-  const from = Date.now();
+  let from = Date.now();
   let reported = NO_SPEND;
   // Whatever it has reported so far, the price of a call that is cut short is not known.
   const read = (): Reading => ({
@@ -42,6 +42,9 @@ export function startMeter(stateDir: string, run: string, call: Pick<Reading, 'u
     update(spend: Spend) {
       reported = spend;
       note();
+    },
+    leaveOut(ms: number) {
+      from = Math.min(Date.now(), from + ms);
     },
     /** Call once the spend is in the ledger. */
     remove() {

@@ -17,7 +17,7 @@ export const reviewSchema = v.object({
   criteria: v.optional(v.array(v.object({ criterion: v.string(), met: v.boolean(), why: v.string() }))),
 });
 
-type Review = v.InferOutput<typeof reviewSchema>;
+export type Review = v.InferOutput<typeof reviewSchema>;
 
 export interface ReviewJob {
   briefing: string;
@@ -28,9 +28,9 @@ export interface ReviewJob {
 }
 
 /** Puts a prompt to a fresh read-only agent. It rejects when no valid answer can be had: a review never passes by default. */
-export type AskReviewer = (prompt: string, problems: (review: Review) => string[]) => Promise<Review>;
+export type AskReviewer = (prompt: string, toRule: string[]) => Promise<Review>;
 
-const problemsWith =
+export const problemsWith =
   (toRule: string[]) =>
   ({ verdict, reasons = [], criteria = [] }: Review) => [
     ...(verdict === 'veto' && !reasons.some((reason) => reason.trim()) ? ['A veto needs at least one reason.'] : []),
@@ -72,7 +72,7 @@ export async function review(
       task: task.trim(),
       rulings: labels.join(', ') || 'none here',
     });
-    return findingsOf(await ask(prompt, problemsWith(labels)), labels);
+    return findingsOf(await ask(prompt, labels), labels);
   }
 
   const findings = await oneReview(ordinary, toRule);
