@@ -25,6 +25,11 @@ interface Common<Shape extends LedgerRecord, Schema extends DataSchema> {
   says(data: v.InferOutput<Schema>): string;
   /** Why it can never be undone. */
   permanent?: string;
+  /**
+   * It counts even when it loses a clash: it tells of something that has happened outside the ledger, or is a restraint
+   * that no line may lift by claiming to be earlier.
+   */
+  prevails?: boolean | ((data: v.InferOutput<Schema>) => boolean);
   /** Whether undoing it now is the owner's act, though writing it was not. */
   undoNeedsOwner?(record: Shape, data: v.InferOutput<Schema>): boolean;
 }
@@ -38,8 +43,6 @@ interface Creation<Shape extends LedgerRecord, Schema extends DataSchema> extend
 
 interface Change<Shape extends LedgerRecord, Schema extends DataSchema> extends Common<Shape, Schema> {
   authority?: Authority | ((record: Shape, data: v.InferOutput<Schema>, view: View) => Authority);
-  /** It tells of something that has happened outside the ledger, so it counts even when it loses a clash. */
-  prevails?: boolean;
   /** Throws a Refusal. */
   check?(record: Shape, data: v.InferOutput<Schema>, circumstances: Circumstances): void;
   /** Returns a new record. After an undo it is run again with no `check`, so it must not assume one. */

@@ -84,9 +84,10 @@ export const rules: Rules = {
     }
   },
   evolve,
-  prevails(event) {
-    const definition = definitionOf(event.type);
-    return !!definition && 'prevails' in definition && !!definition.prevails;
+  prevails({ type, data }, { code }) {
+    const { prevails = false } = definitionOf(type) ?? {};
+    // A replaced key gains nothing by claiming not to have seen the recovery.
+    return code !== 'not-an-owner' && (typeof prevails === 'function' ? prevails(data) : prevails);
   },
   pin(event) {
     // The whole event, since anyone could repeat the project's identity with another base branch.

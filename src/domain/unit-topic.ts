@@ -4,8 +4,11 @@ import type { Topic } from './define.ts';
 import * as delivery from './delivery/events.ts';
 import { followersOfUnit, ownAsksOf } from './owner/brief-delivery.ts';
 import { LESSONS } from './owner/lessons/model.ts';
+import { questionId } from './owner/questions/events.ts';
+import { QUESTIONS } from './owner/questions/model.ts';
 import { unitReverted } from './owner/trust/events.ts';
 import { deliveryTags } from './owner/trust/wins.ts';
+import { openDecisions } from './owner/unit-asks.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
 import { attemptEnded, attemptStarted, runEnded, unitResumed, unitSpent, unitStopped } from './running/events.ts';
 import { spenderTags } from './spenders.ts';
@@ -31,6 +34,7 @@ function tags(unit: Unit, view: View): Tag[] {
     ...(status === 'next' && waitsFor(unit, view).length === 0 && !planRefusal(view, unit) ? [UNITS.ready] : []),
     ...unit.after.map(UNITS.after),
     ...(unit.lessons ?? []).map(LESSONS.given),
+    ...new Set(isClosed(unit) ? [] : openDecisions(unit).map(({ text }) => QUESTIONS.blocking(questionId(text)))),
     ...(unit.milestone ? [UNITS.under(unit.milestone)] : []),
     ...(unit.brief ? [UNITS.ofBrief(unit.brief)] : []),
     ...[unit.claim?.run, unit.openAttempt?.run].flatMap((run) => (run ? UNITS.ofRun(run) : [])),

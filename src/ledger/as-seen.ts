@@ -61,7 +61,7 @@ export function judgeAsSeen(viewer: Event, reader: Reader, rules: Rules) {
     depth++;
     const { refusal } = verdictOn(event, before(position));
     depth--;
-    return !refusal ? 'counted' : rules.prevails(event) ? 'prevailed' : 'clash';
+    return !refusal ? 'counted' : rules.prevails(event, refusal) ? 'prevailed' : 'clash';
   }
 
   function asItStood(entry: Entry): Entry {

@@ -82,7 +82,7 @@ export class Replay {
   #standing(event: Event, refusal: Refusal | undefined, against: string[]): Entry['standing'] {
     if (!refusal) return 'counted';
     if (against.length === 0) return 'refused';
-    return this.#rules.prevails(event) ? 'prevailed' : 'clash';
+    return this.#rules.prevails(event, refusal) ? 'prevailed' : 'clash';
   }
 
   #refold(subject: string) {

@@ -29,8 +29,8 @@ export interface Rules {
   judge(event: Event, evidence: Evidence, signer: (project: string) => string | undefined): Refusal | undefined;
   /** Also given each event that needs a later format, unjudged, so that it can mark the record. */
   evolve(record: LedgerRecord | undefined, event: Event): LedgerRecord | undefined;
-  /** Whether it tells of something that has happened outside the ledger, and so wins a clash. */
-  prevails(event: Event): boolean;
+  /** Whether it counts even though it loses a clash with this refusal. */
+  prevails(event: Event, refusal: Refusal): boolean;
   /** A name and value that, once counted in this clone, no event can displace by claiming to be earlier. */
   pin(event: Event): [name: string, value: string] | undefined;
   /** Whether it counts only in a clone that holds its pin already, which takes someone's consent there. */

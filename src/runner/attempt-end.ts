@@ -1,5 +1,5 @@
 import { find } from '../domain/kind.ts';
-import { answeredElsewhere, questionLinked } from '../domain/owner/questions/events.ts';
+import { answered, questionLinked } from '../domain/owner/questions/events.ts';
 import { attemptEnded, runEnded } from '../domain/running/events.ts';
 import { labelOf } from '../domain/work/coverage.ts';
 import { criterionCovered } from '../domain/work/criteria-events.ts';
@@ -61,16 +61,18 @@ export function endOfAttempt(
   const unit = find(view, UNIT, id);
   if (unit.openAttempt?.claim !== claim) return [];
   const unfinished = setback || !!stop;
+  const known = stop?.reason === 'worker-blocked' ? answered(summary, view) : undefined;
+  // A worker that was given the answer and asks again has used up an attempt, or it would go round for ever.
+  const told = known?.units.includes(id);
   const ended = attemptEnded(id, {
     ...{ claim, summary, unfinished, ending: result.ending, work: result.work, blockedCommands: blocked },
     // Its share of a budget can run out before the budget does.
-    free: unfinished || result.ending === 'over-budget',
+    free: (unfinished && !told) || result.ending === 'over-budget',
     resumeAt: result.resumeAt && Math.ceil(result.resumeAt),
   });
   if (unit.claim?.id !== claim || unit.block || isClosed(unit)) return [ended];
   // The owner is not asked the same thing twice: the next attempt is given their answer.
-  const known = stop?.reason === 'worker-blocked' && answeredElsewhere(summary, id, view);
-  if (known) return [ended, questionLinked(known.id, { unit: id })];
+  if (known) return told ? [ended] : [ended, questionLinked(known.id, { unit: id })];
   const last = stop ?? (hook && endingAfterGate([hook]));
   const nothingRun = { receipts: [], notes: [], exemptions: [], sweeping: false, reviewed: [] };
   return [

@@ -29,11 +29,11 @@ async function reviewOf(works: Works, unit: Unit, work: Work, signal: AbortSigna
   const role = reviewerRole(config);
   const { name } = (await works.agentFor(role)).profile;
   progress.doing(unit.id, `in review with ${name}`);
-  // The reviewer hears neither the worker's reports nor earlier verdicts.
+  // The reviewer hears neither reports, which anyone can write, nor earlier verdicts.
   const briefing = briefingOf(
     {
       ...unit,
-      report: unit.report?.by === 'person' ? unit.report : undefined,
+      report: undefined,
       findings: unit.findings?.filter(({ code }) => code === 'owner-said-no'),
     },
     await works.context.read(),

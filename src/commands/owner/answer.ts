@@ -39,7 +39,7 @@ export default defineCommand({
       id = questionId(question);
       const standing = { text: answer, why: `The owner's answer to: ${question}`, confirmed: true };
       return [
-        ...answerDrafts(subject, question, answer, state),
+        ...answerDrafts(question, answer, state),
         ...(ruleId
           ? addGuideline(DECISION, { ...standing, id: ruleId, text: `${oneLine(question, 120)} ${answer}` })
           : []),

@@ -5,6 +5,7 @@ import { requireOwner } from '../../project/owner-key.ts';
 import { noticeReverts } from '../../runner/reverts.ts';
 import type { sayYes } from '../../steering/inbox/decisions.ts';
 import { itemNamed, subjectNamed, waitingUnder } from '../../steering/inbox/find.ts';
+import type { Item } from '../../steering/inbox/items.ts';
 import { optionalText } from '../inputs.ts';
 
 export const shownCode = optionalText(
@@ -24,16 +25,17 @@ export async function decide(
   { ids, shown, why }: { ids: string[]; shown?: string | undefined; why?: string | undefined },
   say: typeof sayYes,
 ) {
-  const decisions = (state: Reader) =>
-    [...new Set(ids)].map((id) => {
-      const { row, item } = itemNamed(id, state, shown);
+  // A passphrase takes time to type, so the write is held to the items as they were first read.
+  const decisions = (state: Reader, first: { item: Item }[] = []) =>
+    [...new Set(ids)].map((id, index) => {
+      const { row, item } = itemNamed(id, state, first[index]?.item.shown ?? shown);
       return { item, ...say({ row, item, state, why }) };
     });
   let made = decisions(await context.read());
   await requireOwner(context);
   if (made.some(({ item }) => item.kind === 'widening')) await noticeReverts(context);
   await context.write((state) => {
-    made = decisions(state);
+    made = decisions(state, made);
     return made.flatMap(({ drafts }) => drafts);
   });
   return { decided: made.map(({ item: { id, kind, about }, said, next }) => ({ id, kind, about, said, next })) };

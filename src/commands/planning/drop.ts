@@ -1,6 +1,4 @@
-import { briefDropped } from '../../domain/briefs/text-events.ts';
-import { unitRetired } from '../../domain/work/events.ts';
-import { isClosed, UNITS, type Unit } from '../../domain/work/model.ts';
+import { dropBrief } from '../../domain/briefs/drop.ts';
 import { defineCommand } from '../command.ts';
 import { text } from '../inputs.ts';
 import { briefView } from './brief-view.ts';
@@ -11,11 +9,7 @@ export default defineCommand({
   positionals: ['id'],
   help: 'What has been delivered stays delivered.',
   async run({ id: typed, why }, context) {
-    const { state } = await context.write((before) => {
-      const { id } = whichBrief(before, typed);
-      const open = before.list<Unit>(UNITS.ofBrief(id)).filter((unit) => !isClosed(unit));
-      return [...open.map((unit) => unitRetired(unit.id, { why })), briefDropped(id, { why })];
-    });
+    const { state } = await context.write((before) => dropBrief(whichBrief(before, typed).id, why, before));
     return briefView(whichBrief(state, typed), state);
   },
   show: ({ id, title }) => `${id}  dropped  ${title}`,

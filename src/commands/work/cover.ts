@@ -1,5 +1,5 @@
 import { criterionOf } from '../../domain/work/coverage.ts';
-import { criterionCovered } from '../../domain/work/criteria-events.ts';
+import { cover } from '../../domain/work/criteria-events.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Context } from '../../project/context.ts';
 import { defineCommand } from '../command.ts';
@@ -27,9 +27,7 @@ export default defineCommand({
   help: 'This shows as "claimed", never as proved. On a criterion with a command it is a waiver, and on one for a person a confirmation: both are for the owner alone.',
   async run({ id, criterion, why, evidence }, context) {
     const commit = evidence && (await commitNamed(evidence, context));
-    return changeUnit(context, id, (unit) => [
-      criterionCovered(unit.id, { criterion: criterionOf(unit, criterion).id, why, evidence: commit }),
-    ]);
+    return changeUnit(context, id, (unit) => [cover(unit, criterionOf(unit, criterion), why, commit)]);
   },
   show: showUnitResult,
 });

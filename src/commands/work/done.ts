@@ -2,12 +2,13 @@ import { resolve } from '../../domain/kind.ts';
 import { requireHolder, unitFinished } from '../../domain/work/claim-events.ts';
 import { commandsOf, hasCommands, uncovered, uncoveredRefusal } from '../../domain/work/coverage.ts';
 import { unitReported } from '../../domain/work/events.ts';
-import { UNIT, type Unit } from '../../domain/work/model.ts';
+import { isClosed, UNIT, type Unit } from '../../domain/work/model.ts';
 import { requireWorkable } from '../../domain/work/terms.ts';
 import { EXIT, Refusal } from '../../kernel/refusal.ts';
 import { ownStreamName } from '../../ledger/own-stream.ts';
 import type { Context } from '../../project/context.ts';
 import { revealHoldouts } from '../../project/holdouts.ts';
+import { clearToBuild } from '../../runner/go-ahead.ts';
 import { defineCommand } from '../command.ts';
 import { optionalText } from '../inputs.ts';
 import { changeUnit, showUnitResult, unitId, unitResult } from './unit-result.ts';
@@ -60,7 +61,10 @@ export default defineCommand({
   help: 'The gate judges what you have committed since "muster work start". Proven work on a branch then waits for the owner (exit 3); work that you put on the base branch yourself is done at once.',
   async run({ id, report }, context) {
     const unit = resolve(await context.read(), UNIT, id);
-    if (!hasCommands(unit)) return finishUnproven(id, report, context);
+    if (!hasCommands(unit)) {
+      if (!unit.claim && !isClosed(unit)) await clearToBuild(context, [unit], [undefined]);
+      return finishUnproven(id, report, context);
+    }
     const { units, next } = await finishAtGate(unit, context);
     const { state } = await context.write(report ? [unitReported(unit.id, { text: report })] : []);
     const result = unitResult(unit.id, state);

@@ -1,6 +1,6 @@
 import type { Tag } from '../../ledger/rules.ts';
 import type { Topic } from '../define.ts';
-import { briefDeliveryTags, followersOfBrief } from '../owner/brief-delivery.ts';
+import { briefInboxTags, followersOfBrief } from '../owner/brief-delivery.ts';
 import { needing } from '../records/artifacts/model.ts';
 import { spenderTags } from '../spenders.ts';
 import { UNITS } from '../work/model.ts';
@@ -23,7 +23,7 @@ const briefTopic: Topic<Brief> = {
     ...[briefPlanned, briefScored, scoreForced, briefAudited, briefClosed, postsDrafted, briefSpent],
   ],
   tags: (brief, view) => [
-    ...briefDeliveryTags(brief, view),
+    ...briefInboxTags(brief, view),
     ...[...new Set(brief.assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), brief.order]),
     ...spenderTags(brief.spend, brief.added.at),
     [BRIEFS.all, brief.order],

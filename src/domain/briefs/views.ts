@@ -116,9 +116,8 @@ export function approvalNotes(view: View, briefId: string): string[] {
     ...gapsOf(brief).map((gap) => `In the plan, ${gap}`),
     ...looseEnds(brief, view),
     unquoted > 0 && `No requirement quotes ${count(unquoted, 'passage')} of the brief: muster brief show ${brief.id}`,
-    ...brief.answers.flatMap(({ by, actor, question, text }) =>
-      by === 'person' ? [] : `${describeWriter({ by, actor })} answered "${question}": ${text}`,
-    ),
+    // These answers are unsigned, so one that says it is a person's is shown too.
+    ...brief.answers.map((answer) => `${describeWriter(answer)} answered "${answer.question}": ${answer.text}`),
     ...plan.assumptions.map(({ text }) => `Assumed: ${text}`),
     ...plan.skippedLayers.map(({ layer, why }) => `Skipped the layer ${layer}: ${why}`),
     ...plan.integrations.flatMap(({ unit, reached, data, services }) =>

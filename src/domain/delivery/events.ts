@@ -6,7 +6,9 @@ import type { View } from '../../ledger/rules.ts';
 import { defineChange } from '../define.ts';
 import { branch, digest, line, objectId, prose } from '../fields.ts';
 import { orderOf, stampOf } from '../kind.ts';
+import { changedSinceShown } from '../owner/shown.ts';
 import { receipts, sentBack } from '../proof/events.ts';
+import type { Finding } from '../proof/finding.ts';
 import { closed } from '../work/claim-events.ts';
 import { uncovered, uncoveredRefusal } from '../work/coverage.ts';
 import { isClosed, UNIT, type Unit } from '../work/model.ts';
@@ -28,9 +30,7 @@ export const deliveryApproved = defineChange({
     requireOpen(unit);
     if (commit) requireProven(unit);
     if (terms !== termsOf(unit) || (commit && commit !== unit.proof?.commit))
-      throw new Refusal('changed-since-shown', `${unit.id} has changed since it was shown.`, [
-        `muster proof ${unit.id}`,
-      ]);
+      throw changedSinceShown(unit.id, `muster proof ${unit.id}`);
   },
   evolve: (unit, { terms, base, commit, config }, event) => ({
     ...unit,
@@ -39,11 +39,20 @@ export const deliveryApproved = defineChange({
   says: ({ base, commit }) => `approved its delivery to ${base}${commit ? '' : ' ahead'}`,
 });
 
+const ownersNo = (why: string): Finding => ({
+  step: 'review',
+  code: 'owner-said-no',
+  remedy: 'repair',
+  message: `The owner said no: ${why}`,
+  advice: 'Change the work to meet this.',
+});
+
 export const deliveryRejected = defineChange({
   type: 'work.rejected',
   on: UNIT,
   data: v.object({ commit: objectId, why: prose }),
   authority: 'owner',
+  prevails: true,
   check(unit, { commit }) {
     requireOpen(unit);
     if (unit.work?.commit !== commit || !(unit.provenOrder ?? unit.request))
@@ -51,22 +60,13 @@ export const deliveryRejected = defineChange({
         `muster work show ${unit.id}`,
       ]);
   },
-  evolve: (unit, { why }) => ({
-    ...sentBack(unit, [
-      {
-        step: 'review',
-        code: 'owner-said-no',
-        remedy: 'repair',
-        message: `The owner said no: ${why}`,
-        advice: 'Change the work to meet this.',
-      },
-    ]),
-    approval: undefined,
-    rejected: true,
-    request: undefined,
+  evolve(unit, { commit, why }) {
+    if (unit.done) return unit;
+    const refused = { ...unit, approval: undefined, rejected: true };
+    if (unit.landing || unit.work?.commit !== commit) return refused;
     // The owner asks for another try by saying why.
-    granted: unit.granted + 1,
-  }),
+    return { ...sentBack(refused, [ownersNo(why)]), request: undefined, granted: unit.granted + 1 };
+  },
   says: ({ why }) => `said no: ${oneLine(why)}`,
 });
 

@@ -1,15 +1,32 @@
 import { count } from '../../kernel/text.ts';
 import type { View } from '../../ledger/rules.ts';
-import { BRIEF } from '../briefs/model.ts';
+import { BRIEF, type Brief } from '../briefs/model.ts';
+import { requirementsOf } from '../briefs/views.ts';
 import { describeWriter, find, prefixOf } from '../kind.ts';
 import { guidelineKindOf } from '../records/guidelines/model.ts';
-import { UNIT, type Unit } from '../work/model.ts';
+import { UNIT } from '../work/model.ts';
+import { unitsOfDelivery } from './brief-delivery.ts';
 import { LESSON } from './lessons/model.ts';
 import { QUESTION } from './questions/model.ts';
 import { GO_AHEAD, subjectOf } from './trust/go-ahead-model.ts';
 import { levelOf, MAY, stepUp, TRUST, trustOf } from './trust/model.ts';
 import { askOfDelivery, askOfUnit } from './unit-asks.ts';
 import type { Wording } from './wording.ts';
+
+function askOfHaltedPlan(brief: Brief): Wording {
+  const { id, title, score } = brief;
+  const missing = requirementsOf(brief).flatMap(({ rating, quote }) => (rating === 'missing' ? `"${quote}"` : []));
+  const again = `muster go ${id} --auto-fix`;
+  return {
+    ...{ kind: 'plan', id: `${id}:plan`, asks: 'Settle a plan that falls short', about: title },
+    why:
+      missing.length > 0
+        ? `Nothing in the plan does what you asked for in ${missing.join(' and ')}.`
+        : `The plan scored ${score?.value} out of 100 against what you asked for, and needs ${score?.threshold}.`,
+    recommended: `A yes lets it be built with its gaps, and a no drops the brief. Better, have it planned again: ${again}`,
+    command: again,
+  };
+}
 
 function askOfGoAhead(record: string, view: View): Wording {
   const { asked } = find(view, GO_AHEAD, record);
@@ -21,7 +38,7 @@ function askOfGoAhead(record: string, view: View): Wording {
     asks: asked?.units ? 'Let agents build' : 'Let agents plan',
     about: prefixOf(id) === BRIEF.prefix ? find(view, BRIEF, id).title : find(view, UNIT, id).outcome,
     why: `Without asking you, agents here may only ${MAY[level]}.`,
-    recommended: 'Say yes if you want it. You are asked again before anything is delivered.',
+    recommended: 'Say yes if you want it; a no drops it. You are asked again before anything is delivered.',
     command: `muster approve ${id}`,
   };
 }
@@ -47,11 +64,12 @@ export function describeWaiting({ id, sort }: { id: string; sort: string }, view
   const approve = `muster approve ${id}`;
   switch (prefixOf(id)) {
     case UNIT.prefix:
-      return askOfUnit(find(view, UNIT, id), ask);
+      return askOfUnit(find(view, UNIT, id), ask, view);
     case BRIEF.prefix: {
-      const { title, plan } = find(view, BRIEF, id);
-      const units = (plan?.units ?? []).flatMap((each) => view.get<Unit>(each) ?? []);
-      return askOfDelivery(id, title, units);
+      const brief = find(view, BRIEF, id);
+      return ask === 'plan'
+        ? askOfHaltedPlan(brief)
+        : askOfDelivery(id, brief.title, unitsOfDelivery(brief, view), view);
     }
     case GO_AHEAD.prefix:
       return askOfGoAhead(id, view);

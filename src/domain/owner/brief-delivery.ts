@@ -1,5 +1,5 @@
 import type { Tag, View } from '../../ledger/rules.ts';
-import type { Brief } from '../briefs/model.ts';
+import { type Brief, stageOf } from '../briefs/model.ts';
 import { asksOf } from '../work/asks.ts';
 import { UNITS, type Unit, WAITING } from '../work/model.ts';
 import { askingFor } from './trust/go-ahead-model.ts';
@@ -20,19 +20,22 @@ export const ownAsksOf = (unit: Unit, view: View) =>
     (ask) => ask !== 'delivery' || !unit.brief || !membersOf(view.get<Brief>(unit.brief)).includes(unit.id),
   );
 
-export function briefDeliveryTags(brief: Brief, view: View): Tag[] {
+export function briefInboxTags(brief: Brief, view: View): Tag[] {
   const proven = unitsOfDelivery(brief, view).filter((unit) => unit.provenOrder && !unit.done);
   const tags: Tag[] = [[followsUnits(brief.id), '']];
   if (proven.length > 0) tags.push([FOLLOWS_TRUST, '']);
   if (proven.some((unit) => asksOf(unit, view).includes('delivery')))
     tags.push([WAITING, `000${brief.order} delivery`]);
+  if (stageOf(brief, view) === 'halted') tags.push([WAITING, `000${brief.order} plan`]);
   return tags;
 }
 
 /** The tags whose holders follow a change of this unit. */
 export const followersOfUnit = (before: Unit | undefined, after: Unit | undefined) => [
   ...(before ? [askingFor(before.id)] : []),
-  ...[before, after].flatMap((unit) => (unit?.brief && unit.provenOrder ? followsUnits(unit.brief) : [])),
+  ...[before, after].flatMap((unit) =>
+    unit?.brief && (unit.provenOrder || unit.retired) ? followsUnits(unit.brief) : [],
+  ),
 ];
 
 export function followersOfBrief(before: Brief | undefined, after: Brief | undefined) {

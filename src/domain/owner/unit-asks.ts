@@ -1,11 +1,15 @@
 import { count } from '../../kernel/text.ts';
+import type { View } from '../../ledger/rules.ts';
 import { describeWriter } from '../kind.ts';
+import { isEnrolledMachine, projectOf } from '../project/model.ts';
 import { coverCommand, labelOf, uncovered } from '../work/coverage.ts';
 import { isClosed, type Unit } from '../work/model.ts';
 import { nextStepFor } from '../work/next-step.ts';
 import type { Wording } from './wording.ts';
 
-function adviceOn(proven: Unit[], unfinished: number) {
+function adviceOn(proven: Unit[], unfinished: number, view: View) {
+  if (proven.some(({ proof }) => !isEnrolledMachine(projectOf(view), proof?.machine)))
+    return 'Read the change first: the word that its checks passed comes from a machine that you have not enrolled.';
   if (proven.some((unit) => uncovered(unit).length > 0)) return 'Some criteria are still open: settle those first.';
   if (proven.some(({ proof }) => proof?.exemptions.length))
     return 'Read the change first: it alters existing tests or how they run.';
@@ -13,7 +17,7 @@ function adviceOn(proven: Unit[], unfinished: number) {
   return 'Say yes if it is what you wanted.';
 }
 
-export function askOfDelivery(id: string, about: string, units: Unit[]): Wording {
+export function askOfDelivery(id: string, about: string, units: Unit[], view: View): Wording {
   const open = units.filter((unit) => !isClosed(unit));
   const proven = open.filter(({ provenOrder }) => provenOrder);
   const held = proven.find((unit) => unit.held)?.held;
@@ -21,19 +25,20 @@ export function askOfDelivery(id: string, about: string, units: Unit[]): Wording
   return {
     ...{ kind: 'delivery', id, asks: 'Approve delivery', about },
     why: held ? `It could not be delivered. ${held}` : passed,
-    recommended: held ? 'Put that right, then say yes again.' : adviceOn(proven, open.length - proven.length),
+    recommended: held ? 'Put that right, then say yes again.' : adviceOn(proven, open.length - proven.length, view),
     command: `muster approve ${id}`,
   };
 }
 
-/** The unit itself, or else its first criterion, that waits on a decision. */
-export function openDecision(unit: Unit) {
-  if (unit.block?.on === 'decision') return { block: unit.block, text: unit.block.why ?? unit.outcome };
-  const criterion = unit.criteria.find(({ block, owner }) => !owner && block?.on === 'decision');
-  return criterion?.block && { block: criterion.block, text: criterion.block.why ?? criterion.text, criterion };
-}
+/** What the unit itself, and then each of its criteria, waits on the owner to decide. */
+export const openDecisions = (unit: Unit): { text: string; criterion?: string }[] => [
+  ...(unit.block?.on === 'decision' ? [{ text: unit.block.why ?? unit.outcome }] : []),
+  ...unit.criteria.flatMap(({ id, text, block, owner }) =>
+    !owner && block?.on === 'decision' ? { text: block.why ?? text, criterion: id } : [],
+  ),
+];
 
-export function askOfUnit(unit: Unit, ask: string): Wording {
+export function askOfUnit(unit: Unit, ask: string, view: View): Wording {
   const { id, outcome, request, ending } = unit;
   const person = unit.criteria.find((criterion) => criterion.id === ask);
   if (person)
@@ -44,7 +49,7 @@ export function askOfUnit(unit: Unit, ask: string): Wording {
       recommended: person.verify ?? 'Confirm it once you have seen for yourself that it holds.',
       command: coverCommand(unit, person),
     };
-  const decision = ask === 'decision' && openDecision(unit);
+  const decision = ask === 'decision' && openDecisions(unit)[0];
   if (decision)
     return {
       ...{ kind: 'question', id, asks: 'Decide', about: decision.text },
@@ -52,7 +57,7 @@ export function askOfUnit(unit: Unit, ask: string): Wording {
       recommended: 'Answer in your own words; the next worker is given them.',
       command: `muster answer ${id} "<the answer>"`,
     };
-  if (ask === 'delivery') return askOfDelivery(id, outcome, [unit]);
+  if (ask === 'delivery') return askOfDelivery(id, outcome, [unit], view);
   const common = { id, about: outcome, command: nextStepFor(unit) ?? `muster show ${id}` };
   if (ask === 'proposal')
     return {

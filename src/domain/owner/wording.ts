@@ -5,6 +5,7 @@ export type ItemKind =
   | 'criterion'
   | 'proposal'
   | 'stopped'
+  | 'plan'
   | 'go-ahead'
   | 'lesson'
   | 'widening'

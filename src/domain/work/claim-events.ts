@@ -8,6 +8,7 @@ import { defineChange } from '../define.ts';
 import { branch, name, objectId, prose, whole } from '../fields.ts';
 import { describeWriter, stampOf } from '../kind.ts';
 import { requireMayRun } from '../owner/trust/go-ahead.ts';
+import { widestProfile } from '../owner/trust/model.ts';
 import { hasCommands, uncovered, uncoveredRefusal } from './coverage.ts';
 import { waitsFor } from './dependencies.ts';
 import { type Claim, UNIT, type Unit } from './model.ts';
@@ -65,8 +66,8 @@ export const unitClaimed = defineChange({
       ]);
     const unplanned = planRefusal(view, unit);
     if (unplanned) throw unplanned;
-    // A run's level depends on its agent, and is checked as each attempt starts.
-    if (!run) requireMayRun(unit, view);
+    // A claim does not name a run's agent, whose own level is checked as each attempt starts.
+    requireMayRun(unit, view, run ? widestProfile(view) : undefined);
     // A run starts a unit on top of the proven units of its lane; someone working by hand does not have those.
     requireNoWait(unit, view, (other) => !!run && !!other.provenOrder && other.brief === unit.brief);
   },
@@ -110,6 +111,7 @@ export const unitFinished = defineChange({
   check(unit, _, { event, view }) {
     requireWorkable(unit);
     requireHolder(unit, event);
+    if (!unit.claim) requireMayRun(unit, view);
     requireNoWait(unit, view);
     if (hasCommands(unit) || uncovered(unit).length > 0) throw uncoveredRefusal(unit, uncovered(unit));
   },

@@ -5,6 +5,7 @@ import type { Event } from '../../ledger/event.ts';
 import { defineChange } from '../define.ts';
 import { digest, LIMITS, line, listOf, name, objectId, prose, shellCommand } from '../fields.ts';
 import { stampOf } from '../kind.ts';
+import { changedSinceShown, digestOfShown } from '../owner/shown.ts';
 import { criterionOf, describeCriterion, withCriterion } from './coverage.ts';
 import { type Criterion, type CriterionCommand, UNIT, type Unit } from './model.ts';
 import { requireOpen, underNewTerms } from './terms.ts';
@@ -109,15 +110,20 @@ export const pathsAllowed = defineChange({
 
 const wordFor = ({ owner, commands }: Criterion) => (owner ? 'confirmed' : commands.length > 0 ? 'waived' : 'claimed');
 
+const digestOfCriterion = ({ outcome }: Unit, { text, verify, owner, commands }: Criterion) =>
+  digestOfShown(outcome, text, verify, owner, ...commands.flatMap(({ kind, command }) => [kind, command]));
+
 export const criterionCovered = defineChange({
   type: 'work.covered',
   on: UNIT,
-  data: v.object({ criterion: name, why: prose, evidence: v.optional(objectId) }),
+  data: v.object({ criterion: name, why: prose, evidence: v.optional(objectId), shown: v.optional(digest) }),
   authority: (unit, { criterion }) => (wordFor(declared(unit, criterion)) === 'claimed' ? 'anyone' : 'owner'),
   check(unit, data) {
     requireOpen(unit);
     if (unit.proposal) throw new Refusal('proposed', `${unit.id} is only proposed.`, [`muster work accept ${unit.id}`]);
     const criterion = declared(unit, data.criterion);
+    if (data.shown && data.shown !== digestOfCriterion(unit, criterion))
+      throw changedSinceShown(unit.id, `muster work show ${unit.id}`);
     if (criterion.cover)
       throw new Refusal('already-covered', `It is covered already: ${describeCriterion(unit, criterion)}`, [
         `muster undo ${criterion.cover.event}`,
@@ -132,3 +138,7 @@ export const criterionCovered = defineChange({
   },
   says: ({ why }) => `covered a criterion: ${oneLine(why)}`,
 });
+
+/** Covers the criterion as it now stands, and not what a line from elsewhere may make of it. */
+export const cover = (unit: Unit, criterion: Criterion, why: string, evidence?: string) =>
+  criterionCovered(unit.id, { criterion: criterion.id, why, evidence, shown: digestOfCriterion(unit, criterion) });

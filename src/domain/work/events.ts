@@ -128,7 +128,7 @@ export const unitBlocked = defineChange({
   data: v.object({ on: v.picklist(BLOCK_KINDS), why: v.optional(prose), criterion: v.optional(name) }),
   check(unit, data, { view }) {
     requireOpen(unit);
-    if (data.on === 'decision') requireUnanswered(data.why, unit.id, view);
+    if (data.on === 'decision') requireUnanswered(data.why, view);
     const criterion = data.criterion ? declared(unit, data.criterion) : undefined;
     if (criterion?.cover)
       throw new Refusal(
@@ -139,7 +139,9 @@ export const unitBlocked = defineChange({
   },
   evolve(unit, { on, why, criterion }, event) {
     const block = { ...stampOf(event), on, why };
-    return criterion ? withCriterion(unit, criterion, { block }) : { ...unit, block };
+    // Muster cannot tell whether the answer will be a no, so lifting the block must not deliver the work.
+    const held = on === 'decision' && unit.provenOrder ? { ...unit, withdrawn: true, approval: undefined } : unit;
+    return criterion ? withCriterion(held, criterion, { block }) : { ...held, block };
   },
   says: ({ on, why, criterion }) =>
     `blocked ${criterion ? 'a criterion' : 'it'} on ${on}${why ? `: ${oneLine(why)}` : ''}`,

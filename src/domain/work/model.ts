@@ -167,7 +167,7 @@ export interface Unit {
   rejected?: boolean;
   /** Why an approved delivery could not be made, such as the owner's edits being in its way. */
   held?: string;
-  /** Its pull request was closed, so no level of autonomy stands in for a new yes. */
+  /** Its pull request was closed, or it was blocked on a decision once proven, so no level of autonomy stands in for a new yes. */
   withdrawn?: boolean;
   landing?: Landing;
   /** Given up as not made. A move that outlived its killed run may have made it even so. */

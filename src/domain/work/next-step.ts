@@ -30,7 +30,7 @@ export function nextStepFor(unit: Unit) {
     case 'proposed':
       return `muster work accept ${id}`;
     case 'blocked':
-      return `muster work unblock ${id} --why "<the answer>"`;
+      return unit.block?.on === 'decision' ? `muster answer ${id} "<the answer>"` : `muster work unblock ${id}`;
     case 'next':
       return hasCommands(unit) ? `muster run ${id}` : `muster work start ${id}`;
     case 'active':

@@ -1,4 +1,6 @@
-import { briefDropped } from '../../domain/briefs/text-events.ts';
+import { dropBrief } from '../../domain/briefs/drop.ts';
+import { BRIEF } from '../../domain/briefs/model.ts';
+import { scoreForced } from '../../domain/briefs/plan-events.ts';
 import { deliveryRejected } from '../../domain/delivery/events.ts';
 import { find } from '../../domain/kind.ts';
 import { digestOfLesson, lessonKept, lessonRetired } from '../../domain/owner/lessons/events.ts';
@@ -12,7 +14,7 @@ import { confirmGuideline } from '../../domain/records/guidelines/drafts.ts';
 import { GUIDELINE_EVENTS } from '../../domain/records/guidelines/events.ts';
 import { DECISION, guidelineKindOf } from '../../domain/records/guidelines/model.ts';
 import { unitResumed } from '../../domain/running/events.ts';
-import { criterionCovered } from '../../domain/work/criteria-events.ts';
+import { cover, declared } from '../../domain/work/criteria-events.ts';
 import { unitAccepted, unitRetired } from '../../domain/work/events.ts';
 import { UNIT } from '../../domain/work/model.ts';
 import { Refusal } from '../../kernel/refusal.ts';
@@ -60,8 +62,12 @@ export function sayYes(asked: Case): Decided {
     case 'proposal':
       return { drafts: [unitAccepted(subject, {})], said: 'Accepted', next: `muster run ${subject}` };
     case 'criterion': {
-      const cover = { criterion: askOf(row), why: why ?? 'Confirmed by the owner.' };
-      return { drafts: [criterionCovered(subject, cover)], said: 'Confirmed' };
+      const unit = find(state, UNIT, subject);
+      return { drafts: [cover(unit, declared(unit, askOf(row)), why ?? 'Confirmed by the owner.')], said: 'Confirmed' };
+    }
+    case 'plan': {
+      const score = find(state, BRIEF, subject).score?.event ?? '';
+      return { drafts: [scoreForced(subject, { score })], said: 'Forced past its score', next: `muster go ${subject}` };
     }
     case 'stopped': {
       const attempts = find(state, UNIT, subject).ending?.reason === 'attempts-exhausted' ? MORE_ATTEMPTS : 0;
@@ -85,7 +91,7 @@ export function sayYes(asked: Case): Decided {
       const recommended = state.get<Question>(subject)?.recommended;
       if (!recommended)
         throw new Refusal('needs-answer', `${item.id} is a question, and a yes does not answer it.`, [item.command]);
-      return { drafts: answerDrafts(subject, item.about, recommended, state), said: `Answered "${recommended}"` };
+      return { drafts: answerDrafts(item.about, recommended, state), said: `Answered "${recommended}"` };
     }
     default:
       throw new Refusal('changed-since-shown', `${item.id} has changed meanwhile.`, ['muster inbox']);
@@ -112,10 +118,11 @@ export function sayNo(asked: Case): Decided {
       });
       return { drafts: [sent], said: 'Sent back', next: `muster run ${subject}` };
     }
+    case 'plan':
+      return { drafts: dropBrief(subject, no, state), said: 'Dropped' };
     case 'go-ahead': {
-      const retired = item.detail.units.map(({ id }) => unitRetired(id, { why: no }));
-      const dropped = subject.startsWith('b-') ? [briefDropped(subject, { why: no })] : [];
-      return { drafts: [goAheadRefused(row.id, { why }), ...retired, ...dropped], said: 'Dropped' };
+      const dropped = subject.startsWith('b-') ? dropBrief(subject, no, state) : [unitRetired(subject, { why: no })];
+      return { drafts: [goAheadRefused(row.id, { why }), ...dropped], said: 'Dropped' };
     }
     case 'lesson':
       return { drafts: [lessonRetired(subject, { why: no })], said: 'Retired' };
@@ -126,7 +133,7 @@ export function sayNo(asked: Case): Decided {
       return { drafts: [retired(subject, { why: no })], said: 'Not replaced' };
     }
     case 'question':
-      return { drafts: answerDrafts(subject, item.about, `No. ${why ?? ''}`.trim(), state), said: 'Answered no' };
+      return { drafts: answerDrafts(item.about, `No. ${why ?? ''}`.trim(), state), said: 'Answered no' };
     default:
       throw new Refusal('changed-since-shown', `${item.id} has changed meanwhile.`, ['muster inbox']);
   }

@@ -23,6 +23,8 @@ export interface Row {
 
 export const askOf = ({ sort }: Row) => sort.slice(sort.indexOf(' ') + 1);
 
+const subjectIn = (id: string) => id.split(':')[0] ?? id;
+
 export const offerOf = (row: Row, state: Reader) =>
   trustOf(state).offers.find(({ profile }) => profile.name === askOf(row));
 
@@ -52,7 +54,7 @@ function detailOf(row: Row, { kind, id }: Wording, units: Unit[], state: Reader)
   const offer = kind === 'widening' ? offerOf(row, state) : undefined;
   return {
     units: units.map(unitView),
-    notes: isBrief ? approvalNotes(state, id) : [],
+    notes: isBrief ? approvalNotes(state, subjectIn(id)) : [],
     options: prefixOf(id) === QUESTION.prefix ? find(state, QUESTION, id).options : undefined,
     paths: kind === 'exemption' ? units[0]?.request?.paths : undefined,
     lesson: kind === 'lesson' ? lessonView(find(state, LESSON, id)) : undefined,
@@ -74,9 +76,10 @@ export function itemOf(row: Row, state: Reader) {
   const named = unitsOfRow(row, state);
   const delivered = kind === 'delivery' ? unitsToDeliver(named, state) : [];
   const detail = detailOf(row, wording, delivered.length > 0 ? delivered : named, state);
-  const shown = kind === 'delivery' ? shownDigest(delivered) : digestOf({ kind, id, about, why, detail }).slice(0, 12);
+  const shown =
+    kind === 'delivery' ? shownDigest(delivered) : digestOf({ kind, id, about, why, recommended, detail }).slice(0, 12);
   const typed = (verb: string, rest = '') => `muster ${verb} ${shellWord(id)}${rest} --shown ${shown}`;
-  const [subject = id] = id.split(':');
+  const subject = subjectIn(id);
   const hasDiff = kind === 'delivery' || kind === 'exemption';
   return {
     ...{ id, kind, subject, asks, about, why, recommended, shown, detail },

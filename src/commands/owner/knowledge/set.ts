@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { lessonChanged, sendLesson } from '../../../domain/owner/lessons/events.ts';
+import { lessonChanged, sendLesson, setWordsAside } from '../../../domain/owner/lessons/events.ts';
 import { LESSON, LESSON_KINDS, SCOPES } from '../../../domain/owner/lessons/model.ts';
 import { defineCommand } from '../../command.ts';
 import { choice, described, optionalText } from '../../inputs.ts';
@@ -27,7 +27,10 @@ export default defineCommand({
       const cites = [...new Set([...lesson.cites, ...citationsOf(input.cite, before)])];
       const content = { summary, kind, scope, upstream, cites };
       if (plain) return sendLesson(lesson.id, content, plain, before);
-      return [lessonChanged(lesson.id, { ...content, version: (input.ifVersion ?? lesson.version) + 1 })];
+      return [
+        ...setWordsAside(lesson.id, lesson.sent ? [summary] : [], before),
+        lessonChanged(lesson.id, { ...content, version: (input.ifVersion ?? lesson.version) + 1 }),
+      ];
     }).catch(keepingText(() => context.commandLine({ ifVersion: undefined })));
     return lessonResult(id, state);
   },

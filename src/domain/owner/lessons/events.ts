@@ -9,6 +9,7 @@ import { digest, line, listOf, name, prose, whole } from '../../fields.ts';
 import { orderOf, stampOf } from '../../kind.ts';
 import { requireNotRetired } from '../../records/retirement.ts';
 import { WAITING } from '../../work/model.ts';
+import { changedSinceShown } from '../shown.ts';
 import { requireNextVersion } from '../stale.ts';
 import { LESSON, LESSON_KINDS, LESSONS, type Lesson, SCOPES, statusOfLesson } from './model.ts';
 import { jargonIn } from './plain.ts';
@@ -16,6 +17,7 @@ import {
   alreadySent,
   requireAgentsOwn,
   requireEvidence,
+  requireUnsent,
   type SentWords,
   STAYS_SENT,
   worded,
@@ -48,7 +50,8 @@ export const lessonAdded = defineCreation({
   data: v.object({ ...content, pattern: v.optional(name), toSend: v.optional(v.boolean()) }),
   check(data, { view }) {
     requireEvidence(data.cites, view);
-    if (!data.toSend) requireAgentsOwn(data, view);
+    if (data.toSend) requireUnsent(data.summary, view);
+    else requireAgentsOwn(data, view);
   },
   create: (data, event): Lesson => ({
     ...{ id: event.subject, ...contentOf(data), pattern: data.pattern, version: 1 },
@@ -94,6 +97,7 @@ export const lessonSent = defineChange({
   on: LESSON,
   data: v.object({ ...content, plain: line }),
   permanent: STAYS_SENT,
+  prevails: true,
   check(lesson, { summary, plain, cites }, { view }) {
     requireNotRetired(lesson);
     if (lesson.sent) throw alreadySent(lesson.id);
@@ -109,17 +113,25 @@ export const lessonSent = defineChange({
       if (sentAs !== lesson.id) throw alreadySent(sentAs);
     }
   },
-  evolve: (lesson, data, event) => ({
-    ...{ ...lesson, ...contentOf(data), accepted: undefined },
-    sent: { ...stampOf(event), plain: data.plain },
-  }),
+  evolve(lesson, data, event) {
+    const sent = { ...lesson, ...contentOf(data), accepted: undefined, sent: { ...stampOf(event), plain: data.plain } };
+    if (!lesson.sent) return sent;
+    if (digestOfLesson(sent) === digestOfLesson(lesson)) return lesson;
+    // Nothing tells which of two clones was first, and letting either win would let an agent reword what was sent.
+    return {
+      ...lesson,
+      retired: lesson.retired ?? { ...stampOf(event), why: 'It was sent twice, in different words.' },
+    };
+  },
   says: ({ plain }) => `sent it to the owner: ${oneLine(plain)}`,
 });
 
+/** Keeps agents from filing these words as their own. */
+export const setWordsAside = (lesson: string, texts: string[], view: View) =>
+  [...new Set(texts.map(wordsId))].filter((words) => !view.get(words)).map((words) => wordsSent(words, { lesson }));
+
 export const sendLesson = (id: string, given: Content, plain: string, view: View): Draft[] => [
-  ...[...new Set([given.summary, plain].map(wordsId))]
-    .filter((words) => !view.get(words))
-    .map((words) => wordsSent(words, { lesson: id })),
+  ...setWordsAside(id, [given.summary, plain], view),
   lessonSent(id, { ...contentOf(given), plain }),
 ];
 
@@ -133,8 +145,7 @@ export const lessonKept = defineChange({
   check(lesson, { shown }) {
     if (statusOfLesson(lesson) !== 'sent')
       throw new Refusal('nothing-asked', `${lesson.id} is ${statusOfLesson(lesson)}.`, ['muster inbox']);
-    if (shown !== digestOfLesson(lesson))
-      throw new Refusal('changed-since-shown', `${lesson.id} has changed since it was shown.`, ['muster inbox']);
+    if (shown !== digestOfLesson(lesson)) throw changedSinceShown(lesson.id);
   },
   evolve: (lesson, _, event) => ({ ...lesson, kept: stampOf(event) }),
   says: () => 'kept it',

@@ -40,13 +40,17 @@ export const alreadySent = (lesson: string) =>
     `muster knowledge show ${lesson}`,
   ]);
 
+export function requireUnsent(summary: string, view: View) {
+  const sent = view.get<SentWords>(wordsId(summary));
+  if (sent) throw alreadySent(sent.lesson);
+}
+
 const SPEAKS_FOR_OWNER =
   /\bowner(?: \w+){0,2} (?:wants?|prefers?|likes?|dislikes?|sa(?:id|ys)|approve[sd]|allow(?:s|ed)|agree[sd])\b|\bowner's (?:preference|wish|goal)/i;
 
 /** Throws unless agents may settle this among themselves. */
 export function requireAgentsOwn({ summary, scope }: Pick<Lesson, 'summary' | 'scope'>, view: View) {
-  const sent = view.get<SentWords>(wordsId(summary));
-  if (sent) throw alreadySent(sent.lesson);
+  requireUnsent(summary, view);
   if (isOwnerScope(scope) || SPEAKS_FOR_OWNER.test(summary))
     throw new Refusal(
       'for-owner',

@@ -35,6 +35,7 @@ export const questionLinked = defineChange({
   type: 'question.linked',
   on: QUESTION,
   data: v.object({ unit: name }),
+  undoNeedsOwner: ({ answer }) => !!answer,
   check: (_, { unit }, { view }) => void find(view, UNIT, unit),
   evolve: (question, { unit }) => ({ ...question, units: [...new Set([...question.units, unit])] }),
   says: ({ unit }) => `noted that its answer is for ${unit}`,
@@ -50,14 +51,14 @@ export const questionAnswered = defineChange({
   says: ({ text }) => `answered: ${oneLine(text)}`,
 });
 
-/** The question in these words, if the owner has answered it and this unit has not been told. */
-export function answeredElsewhere(text: string, unit: string, view: View) {
+/** The question in these words, if the owner has answered it. */
+export function answered(text: string, view: View) {
   const question = view.get<Question>(questionId(text));
-  return question?.answer && !question.units.includes(unit) ? question : undefined;
+  return question?.answer && question;
 }
 
-export function requireUnanswered(text: string | undefined, unit: string, view: View) {
-  const known = text && answeredElsewhere(text, unit, view);
+export function requireUnanswered(text: string | undefined, view: View) {
+  const known = text && answered(text, view);
   if (known)
     throw new Refusal('already-answered', `The owner has answered that already: ${known.answer?.text}`, [
       `muster show ${known.id}`,

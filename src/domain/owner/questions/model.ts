@@ -16,4 +16,9 @@ export interface Question {
 
 export const QUESTION: Kind<Question> = { prefix: 'q', noun: 'question', listedBy: 'muster inbox' };
 
-export const QUESTIONS = { answered: 'questions:answered', answeredFor: (unit: string) => `answered/${unit}` };
+export const QUESTIONS = {
+  answered: 'questions:answered',
+  answeredFor: (unit: string) => `answered/${unit}`,
+  /** The units that are blocked on a question's words. */
+  blocking: (question: string) => `blocked-on/${question}`,
+};

@@ -9,6 +9,7 @@ import { find, orderOf, prefixOf, stampOf } from '../../kind.ts';
 import { isSinceRecovery, projectOf } from '../../project/model.ts';
 import { isClosed, UNIT, type Unit, WAITING } from '../../work/model.ts';
 import { termsOf } from '../../work/terms.ts';
+import { changedSinceShown } from '../shown.ts';
 import { profile } from './events.ts';
 import { askingFor, GO_AHEAD, type GoAhead, goAheadOf, subjectOf } from './go-ahead-model.ts';
 import { FOLLOWS_TRUST, isBelow, levelOf, MAY, type Profile, START } from './model.ts';
@@ -77,8 +78,7 @@ export const goAheadGiven = defineChange({
   authority: 'owner',
   check(_, data, { view }) {
     const stale = data.for.find(({ id, digest }) => digest !== digestToSign(id, view));
-    if (stale)
-      throw new Refusal('changed-since-shown', `${stale.id} has changed since it was shown.`, ['muster inbox']);
+    if (stale) throw changedSinceShown(stale.id);
   },
   evolve: (record, data, event) => ({
     id: record.id,

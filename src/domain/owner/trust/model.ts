@@ -77,3 +77,7 @@ export function levelOf(view: View, profile?: Profile) {
   const widened = trust.standings.find((standing) => profile && isSame(standing, profile))?.widened;
   return widened && !isSinceRecovery(projectOf(view), widened) ? lower(level, START) : level;
 }
+
+/** Of the profiles that have a level of their own, one that may do most. */
+export const widestProfile = (view: View) =>
+  trustOf(view).standings.toSorted((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level))[0];

@@ -1,6 +1,6 @@
 import type { Draft } from '../../../ledger/event.ts';
 import type { View } from '../../../ledger/rules.ts';
-import { GUIDELINE_EVENTS } from './events.ts';
+import { digestOfGuideline, GUIDELINE_EVENTS } from './events.ts';
 import { type Guideline, type GuidelineKind, standingOf } from './model.ts';
 
 interface NewGuideline {
@@ -16,13 +16,16 @@ export function addGuideline({ noun }: GuidelineKind, { id, text, why, supersede
   const { added, superseded } = GUIDELINE_EVENTS[noun];
   return [
     added(id, { text, why, supersedes: supersedes?.id, confirmed: confirmed || undefined }),
-    ...(supersedes && (confirmed || !supersedes.confirmed) ? [superseded(supersedes.id, { by: id })] : []),
+    ...(supersedes && (confirmed || !supersedes.confirmed)
+      ? [superseded(supersedes.id, { by: id, shown: digestOfGuideline({ text, why }) })]
+      : []),
   ];
 }
 
 export function confirmGuideline({ noun }: GuidelineKind, guideline: Guideline, view: View): Draft[] {
   const { confirmed, superseded } = GUIDELINE_EVENTS[noun];
   const { id, supersedes } = guideline;
-  if (!supersedes || standingOf(guideline, view) !== 'pending') return [confirmed(id, {})];
-  return [superseded(supersedes, { by: id }), ...(guideline.confirmed ? [] : [confirmed(id, {})])];
+  const shown = digestOfGuideline(guideline);
+  if (!supersedes || standingOf(guideline, view) !== 'pending') return [confirmed(id, { shown })];
+  return [superseded(supersedes, { by: id, shown }), ...(guideline.confirmed ? [] : [confirmed(id, { shown })])];
 }

@@ -3,10 +3,18 @@ import { Refusal } from '../../../kernel/refusal.ts';
 import { oneLine } from '../../../kernel/text.ts';
 import type { Tag, View } from '../../../ledger/rules.ts';
 import { defineChange, defineCreation, type Topic } from '../../define.ts';
-import { line, name, prose } from '../../fields.ts';
+import { digest, line, name, prose } from '../../fields.ts';
 import { find, orderOf, stampOf } from '../../kind.ts';
+import { changedSinceShown, digestOfShown } from '../../owner/shown.ts';
 import { WAITING } from '../../work/model.ts';
 import { CONVENTION, DECISION, type Guideline, type GuidelineKind, isInForce, standingOf } from './model.ts';
+
+export const digestOfGuideline = ({ text, why }: Pick<Guideline, 'text' | 'why'>) => digestOfShown(text, why);
+
+function requireAsShown(guideline: Guideline, shown: string | undefined) {
+  if (shown && shown !== digestOfGuideline(guideline))
+    throw changedSinceShown(guideline.id, `muster show ${guideline.id}`);
+}
 
 function defineEvents(kind: GuidelineKind) {
   const { noun } = kind;
@@ -29,6 +37,7 @@ function defineEvents(kind: GuidelineKind) {
         confirmed: v.optional(v.literal(true)),
       }),
       authority: ({ confirmed }) => (confirmed ? 'owner' : 'anyone'),
+      prevails: ({ confirmed }) => !!confirmed,
       check({ supersedes }, { view }) {
         if (supersedes) requireInForce(find(view, kind, supersedes), view);
       },
@@ -47,9 +56,10 @@ function defineEvents(kind: GuidelineKind) {
     confirmed: defineChange({
       type: `${noun}.confirmed`,
       on: kind,
-      data: v.object({}),
+      data: v.object({ shown: v.optional(digest) }),
       authority: 'owner',
-      check(guideline, _, { view }) {
+      check(guideline, { shown }, { view }) {
+        requireAsShown(guideline, shown);
         requireInForce(guideline, view);
         if (guideline.confirmed)
           throw new Refusal('already-confirmed', `${guideline.id} is confirmed already.`, [`muster ${noun} list`]);
@@ -61,11 +71,12 @@ function defineEvents(kind: GuidelineKind) {
     superseded: defineChange({
       type: `${noun}.superseded`,
       on: kind,
-      data: v.object({ by: name }),
+      data: v.object({ by: name, shown: v.optional(digest) }),
       authority: (old, { by }, view) => (old.confirmed || find(view, kind, by).confirmed ? 'owner' : 'anyone'),
-      check(old, { by }, { view }) {
+      check(old, { by, shown }, { view }) {
         requireInForce(old, view);
         const successor = find(view, kind, by);
+        requireAsShown(successor, shown);
         if (successor.retired) throw gone(successor, view);
         if (successor.supersedes !== old.id) throw new Refusal('invalid', `${by} does not replace ${old.id}.`);
       },
