@@ -58,7 +58,10 @@ export function benchAt(root: string, keys: string) {
     machine: writer((decision) => contextOf('agent', 'agent').record(decision)),
 
     /** Appends a correctly chained line that no rule has seen, and gives its entry after replay. */
-    async byHand(draft: Draft, { key, ...fields }: Partial<Event> & { key?: SigningKey } = {}) {
+    async byHand(
+      draft: Draft,
+      { key, project, ...fields }: Partial<Event> & { key?: SigningKey; project?: string } = {},
+    ) {
       const state = await ledger.read();
       const stream = fields.stream ?? 's-byhand';
       const head = state.heads().find((other) => other.stream === stream);
@@ -71,7 +74,7 @@ export function benchAt(root: string, keys: string) {
         ...draft,
         ...fields,
       };
-      const event = seal(key ? signEvent(unsigned, key, projectOf(state).identity as string) : unsigned);
+      const event = seal(key ? signEvent(unsigned, key, project ?? (projectOf(state).identity as string)) : unsigned);
       appendFileSync(streamFile(dir, stream), formatLine(event));
       return (await ledger.read()).entry(eventId(event));
     },

@@ -31,7 +31,7 @@ export async function claimUnit(bench: Bench, id: string) {
 }
 
 /** One attempt that passes the gate and the merge queue. */
-export async function proveUnit(bench: Bench, id: string, { claim = '', agent = 'default' } = {}) {
+export async function proveUnit(bench: Bench, id: string, { claim = '', agent = 'default', definition = 'any' } = {}) {
   claim ||= await claimUnit(bench, id);
   const unit = await bench.get(id);
   const work = { parent: madeUpCommit(`before ${claim}`), commit: madeUpCommit(claim) };
@@ -49,7 +49,7 @@ export async function proveUnit(bench: Bench, id: string, { claim = '', agent = 
   );
   const verdict = { findings: [], reviewed: [], exemptions: [], sweeping: false, notes: [] };
   return bench.machine([
-    attemptStarted(id, { claim, agent, parent: work.parent }),
+    attemptStarted(id, { claim, agent, definition, parent: work.parent }),
     attemptEnded(id, { claim, ending: 'finished', work }),
     gateRan(id, { claim, ...work, terms: termsOf(unit), config: CONFIG_DIGEST, receipts, ...verdict }),
     unitProven(id, { claim, commit: work.commit, receipts: [] }),
