@@ -27,7 +27,7 @@ test('a blocked criterion leaves its unit as it is, and covering it ends the wai
     'active',
   );
   expect([await states(id), await waiting()]).toEqual([['blocked', 'open'], 1]);
-  expect(await text('context')).toContain(`muster work unblock ${id} --criterion c1`);
+  expect(await text('context')).toContain(`muster answer ${id}`);
 
   const { error } = await json('work', 'done', id, '--report', 'Done');
   for (const line of error.message.split('\n').slice(1)) expect(await text('work', 'show', id)).toContain(line);
