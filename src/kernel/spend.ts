@@ -22,6 +22,14 @@ export const totalSpend = (parts: Spend[]): Spend =>
     NO_SPEND,
   );
 
+export const spendSince = (before: Spend, now: Spend): Spend => ({
+  usd: now.usd - before.usd,
+  tokens: now.tokens - before.tokens,
+  ms: now.ms - before.ms,
+  calls: now.calls - before.calls,
+  unpriced: now.unpriced - before.unpriced,
+});
+
 export function describeDuration(ms: number) {
   const seconds = Math.round(ms / 1000);
   if (seconds < 60) return ms < 10_000 ? `${(ms / 1000).toFixed(1)} s` : `${seconds} s`;

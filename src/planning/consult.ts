@@ -37,6 +37,12 @@ interface Consultation<Answer> {
   again?: string;
 }
 
+export function credentialInAnswer(answer: unknown) {
+  // The letter of an escaped line break would run into what follows it.
+  const credential = credentialIn(JSON.stringify(answer).replace(/\\[nrt]/g, ' '));
+  return credential ? [`The answer holds what looks like ${credential}, which cannot be stored. Leave it out.`] : [];
+}
+
 async function allowance({ site, id, read }: Desk, again: string) {
   const { brief, state } = await read();
   requireWanted(brief);
@@ -59,9 +65,8 @@ async function call<Answer>(desk: Desk, consultation: Consultation<Answer>, agai
   const limits = await allowance(desk, again);
   const agent = await site.agentFor(profile);
   async function problems(answer: Answer) {
-    // The letter of an escaped line break would run into what follows it.
-    const credential = credentialIn(JSON.stringify(answer).replace(/\\[nrt]/g, ' '));
-    if (credential) return [`The answer holds what looks like ${credential}, which cannot be stored. Leave it out.`];
+    const credential = credentialInAnswer(answer);
+    if (credential.length > 0) return credential;
     const found = (await consultation.problems?.(answer)) ?? [];
     if (found[0]) session.say(`The ${role}'s answer will not do. ${oneLine(found[0], 200)}`);
     return found;

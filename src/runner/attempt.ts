@@ -105,6 +105,7 @@ export async function attempt(assignment: Assignment, { workshop, agent, task, c
     carried: carriedOver(assignment, start?.conflicts ?? []),
     suite: config.suite ? ` It also runs the whole suite, \`${config.suite}\`.` : '',
     muster: bridge.command,
+    unit,
   });
   const outcome = await agent
     .run(

@@ -27,9 +27,8 @@ export interface Attendance {
  */
 export async function attend<Result extends { spend: Spend }>(
   site: Site,
-  role: keyof typeof REACH,
+  { role, commit }: { role: keyof typeof REACH; commit?: string | undefined },
   call: (attendance: Attendance) => Promise<Result>,
-  commit?: string,
 ) {
   const { context, config, signal, timeLimits } = site;
   const { session } = context;

@@ -84,6 +84,7 @@ const OPENINGS = {
   auditor: 'This plan is about to be built',
   closer: 'Coding agents have built a brief',
   poster: 'Draft posts about work',
+  supervisor: 'You supervise the coding agents',
   worker: 'You are building one unit',
 };
 
@@ -106,6 +107,7 @@ export function usualReply(plan: ScriptedPlan, role: string, prompt: string): { 
       background: idsIn(prompt, 'p'),
     },
     auditor: {},
+    supervisor: {},
     closer: { gaps: [] },
     poster: { drafts: kinds.map((kind) => ({ kind, text: `A scripted ${kind} draft.` })) },
     reviewer: {

@@ -34,6 +34,7 @@ export async function shellProject(cases = '', config: object = {}, files: Recor
     agent: { command: `sh ${join(dir, 'agent.sh')}` },
     suite: 'sh suite.sh',
     review: false,
+    supervise: false,
     sandbox: 'off',
     ...config,
   };

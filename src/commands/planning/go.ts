@@ -7,6 +7,7 @@ import { goBrief, readyToGo } from '../../planning/go-brief.ts';
 import { intake } from '../../planning/intake.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { withSite } from '../../site/site.ts';
+import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { described } from '../inputs.ts';
 import { runFlags } from '../running/run.ts';
@@ -53,7 +54,7 @@ Examples:
       if (typeof source !== 'string') await readyToGo(site, input);
       const id = typeof source === 'string' ? source : await intake(context, source.given, source.assets);
       const again = context.commandLine({ brief: id, file: undefined, asset: [] });
-      const { report, posts } = await goBrief(site, id, input).catch(naming(again));
+      const { report, posts } = await learningFrom(site, () => goBrief(site, id, input)).catch(naming(again));
       const state = await context.read();
       const plan = briefView(whichBrief(state, id), state);
       const { score, status, gaps } = plan;

@@ -5,6 +5,7 @@ import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { runUnits } from '../../runner/run.ts';
 import { withSite } from '../../site/site.ts';
+import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { texts, whole } from '../inputs.ts';
 import { runFlags } from './run.ts';
@@ -33,12 +34,14 @@ export default defineCommand({
         (unit) => !isClosed(unit) && !unit.provenOrder && (unit.ending || (attempts > 0 && ids.length > 0)),
       );
       await context.write(reopened.map(({ id }) => unitResumed(id, { attempts })));
-      return runUnits(site, {
-        ids: units.map(({ id }) => id),
-        parallel,
-        land,
-        beforeDelivery: closeBeforeDelivery(site),
-      });
+      return learningFrom(site, () =>
+        runUnits(site, {
+          ids: units.map(({ id }) => id),
+          parallel,
+          land,
+          beforeDelivery: closeBeforeDelivery(site),
+        }),
+      );
     }),
   show: showRun,
   exit: exitOfRun,

@@ -6,6 +6,7 @@ import { exitOfRun, showRun } from '../../runner/report.ts';
 import { canGoOn, runUnits } from '../../runner/run.ts';
 import { openWorks } from '../../runner/works.ts';
 import { type Site, withSite } from '../../site/site.ts';
+import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { flag, texts, whole } from '../inputs.ts';
 import { unitsNamed } from './units-named.ts';
@@ -41,12 +42,14 @@ export default defineCommand({
     const named = unitsNamed(ids, await context.read());
     return withSite(context, async (site) => {
       const units = ids.length > 0 ? named : await everythingOpen(site);
-      return runUnits(site, {
-        ids: units.map(({ id }) => id),
-        parallel,
-        land,
-        beforeDelivery: closeBeforeDelivery(site),
-      });
+      return learningFrom(site, () =>
+        runUnits(site, {
+          ids: units.map(({ id }) => id),
+          parallel,
+          land,
+          beforeDelivery: closeBeforeDelivery(site),
+        }),
+      );
     });
   },
   show: showRun,

@@ -37,7 +37,7 @@ export const configSchema = v.strictObject({
       planner: v.optional(about('The profile that plans.', words)),
       worker: v.optional(about('The profile that builds.', words)),
       reviewer: v.optional(about('The profile that scores plans and reviews diffs.', words)),
-      supervisor: v.optional(about('The profile that draws lessons and proposes briefs.', words)),
+      supervisor: v.optional(about('The profile that draws lessons, proposes briefs and talks.', words)),
       last_attempt: v.optional(about("A stronger profile for a unit's last attempt.", words)),
     }),
     {},
@@ -66,6 +66,10 @@ export const configSchema = v.strictObject({
   parallel: v.optional(about('Agents that run at once.', whole(1, 256)), 4),
   attempts: v.optional(about('Attempts per unit over its whole life.', whole(1, 100)), 3),
   review: v.optional(about('Whether a second agent reviews each diff.', v.boolean()), true),
+  supervise: v.optional(
+    about('Whether an agent draws lessons after a run with failures or repairs.', v.boolean()),
+    true,
+  ),
   sandbox: v.optional(
     about('Whether agents, setup and checks are confined.', v.picklist(['required', 'off'])),
     'required',

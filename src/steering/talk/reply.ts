@@ -45,7 +45,7 @@ async function exchange(site: Site, message: string) {
       .trim()
       .replace(/\n{3,}/g, '\n\n');
 
-  const outcome = await attend(site, 'talk', async ({ agent, workspace, task, overview }) => {
+  const outcome = await attend(site, { role: 'talk' }, async ({ agent, workspace, task, overview }) => {
     remember(context, { from: 'you', text: message });
     const { muster } = task;
     const prompt = fillTemplate(template, { muster, overview, transcript, message: fenced(message, 'text') });

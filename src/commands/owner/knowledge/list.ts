@@ -9,7 +9,7 @@ import { lessonLine } from './view.ts';
 export default defineCommand({
   input: {
     status: v.optional(choice('Only lessons with this status.', LESSON_STATUSES)),
-    upstream: flag('Only lessons about Muster itself. With --json, this is their export.'),
+    upstream: flag('Only lessons about Muster itself.'),
     all: flag('Retired lessons too.'),
     ...paging(),
   },

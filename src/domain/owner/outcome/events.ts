@@ -2,12 +2,13 @@ import * as v from 'valibot';
 import { Refusal } from '../../../kernel/refusal.ts';
 import { describeSpend, totalSpend } from '../../../kernel/spend.ts';
 import { oneLine } from '../../../kernel/text.ts';
+import { BRIEF } from '../../briefs/model.ts';
 import { defineChange, type Topic } from '../../define.ts';
-import { line, name, objectId, shellCommand, spend, whole } from '../../fields.ts';
-import { stampOf } from '../../kind.ts';
+import { line, listOf, name, objectId, shellCommand, spend, whole } from '../../fields.ts';
+import { find, stampOf } from '../../kind.ts';
 import { isEnrolledMachine, projectOf } from '../../project/model.ts';
 import { requireNextVersion } from '../stale.ts';
-import { DIRECTIONS, FAULTS, OUTCOME, type Outcome } from './model.ts';
+import { DIRECTIONS, FAULTS, MOST_PURSUITS, OUTCOME, type Outcome } from './model.ts';
 
 const finite = v.pipe(v.number(), v.finite());
 
@@ -24,6 +25,7 @@ export const outcomeSet = defineChange({
   evolve: (outcome, { version, statement, measure }, event) => ({
     ...{ ...outcome, version, statement, measure },
     written: stampOf(event),
+    pursuits: undefined,
     // New words for the same measure do not move the starting line.
     start: measure?.command === outcome.measure?.command ? outcome.start : undefined,
   }),
@@ -59,6 +61,23 @@ export const outcomeMeasured = defineChange({
   says: ({ value, fault, commit }) => `measured ${value ?? `nothing (${fault?.reason})`} on ${commit.slice(0, 7)}`,
 });
 
+export const option = v.object({ title: line, why: line });
+
+/** `options` are what the supervisor weighed, best first. */
+export const outcomePursued = defineChange({
+  type: 'outcome.pursued',
+  on: OUTCOME,
+  data: v.object({ version: whole, brief: name, from: finite, options: listOf(option) }),
+  authority: 'machine',
+  permanent: 'To give the brief up, use "muster brief drop".',
+  check: (_, { brief }, { view }) => void find(view, BRIEF, brief),
+  evolve: (outcome, { version, brief, from }) =>
+    version === outcome.version
+      ? { ...outcome, pursuits: [...(outcome.pursuits ?? []), { brief, from }].slice(-MOST_PURSUITS) }
+      : outcome,
+  says: ({ brief, from }) => `proposed ${brief} to move the measure from ${from}`,
+});
+
 export const steeringSpent = defineChange({
   type: 'outcome.spent',
   on: OUTCOME,
@@ -71,6 +90,6 @@ export const steeringSpent = defineChange({
 
 export const outcomeTopic: Topic<Outcome> = {
   kind: OUTCOME,
-  events: [outcomeSet, outcomeMeasured, steeringSpent],
+  events: [outcomeSet, outcomeMeasured, outcomePursued, steeringSpent],
   text: ({ statement = '', measure }) => ({ title: statement, body: measure?.command ?? '' }),
 };

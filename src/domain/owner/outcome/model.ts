@@ -6,6 +6,8 @@ import { find, type Kind, type Stamp } from '../../kind.ts';
 export const DIRECTIONS = ['up', 'down'] as const;
 export const FAULTS = ['failed', 'not-a-number'] as const;
 
+export const MOST_PURSUITS = 50;
+
 export interface Measure {
   command: string;
   target: number;
@@ -29,9 +31,11 @@ export interface Outcome {
   statement?: string;
   measure?: Measure;
   written?: Stamp;
-  /** The first value that this version measured. */
+  /** The first value that its command measured. */
   start?: number;
   last?: Measurement;
+  /** The latest briefs that `drive` proposed for this version, each with the value before it. */
+  pursuits?: { brief: string; from: number }[];
   /** On the supervisor and on talk, which belong to no brief. */
   spend: Spend;
 }
