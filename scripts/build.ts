@@ -25,7 +25,7 @@ function rulesVersion() {
 const rawText: Plugin = {
   name: 'raw-text',
   setup: ({ onLoad }) =>
-    onLoad({ filter: /\.(md|cjs|mjs|py|sh)$/ }, ({ path, suffix }) =>
+    onLoad({ filter: /\.(md|css|cjs|mjs|py|sh)$/ }, ({ path, suffix }) =>
       suffix === '?raw' ? { contents: readFileSync(path), loader: 'text' } : undefined,
     ),
 };

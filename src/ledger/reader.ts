@@ -13,6 +13,7 @@ export interface Page {
 }
 
 const EVERYTHING: Page = { limit: -1 };
+const WALK_STEP = 200;
 // Sorts after any character of an id.
 const PAST_PREFIX = '\u{10ffff}';
 
@@ -49,6 +50,25 @@ export class Reader implements Evidence {
     const table = prefix.startsWith('e-') ? 'events' : 'records';
     const sql = `SELECT id FROM ${table} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`;
     return this.db.all<{ id: string }>(sql, prefix, prefix + PAST_PREFIX, limit).map(({ id }) => id);
+  }
+
+  /** Each record whose id begins with `prefix`, by id, with its history. None is kept, so memory stays flat. */
+  *walk<Found extends LedgerRecord>(prefix: string) {
+    const sql = `SELECT id, body FROM records WHERE id > ? AND id < ? ORDER BY id LIMIT ${WALK_STEP}`;
+    for (let after = prefix; ; ) {
+      const records = this.db.all<{ id: string; body: string }>(sql, after, prefix + PAST_PREFIX);
+      const last = records.at(-1)?.id;
+      if (!last) return;
+      const histories = new Map(records.map(({ id }): [string, Entry[]] => [id, []]));
+      for (const entry of this.events.select(
+        'WHERE subject > ? AND subject <= ? ORDER BY subject, position',
+        after,
+        last,
+      ))
+        histories.get(entry.event.subject)?.push(entry);
+      for (const { id, body } of records) yield { record: JSON.parse(body) as Found, history: histories.get(id) ?? [] };
+      after = last;
+    }
   }
 
   /** The rows of a tag in order. A record that holds a tag under several sort keys has a row for each. */

@@ -8,7 +8,7 @@ import { inspectCheckout } from '../host/git/checkout.ts';
 import { tryLock, withLock } from '../host/lock.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import type { Reader } from '../ledger/reader.ts';
-import { tipOfLane } from '../runner/merging/lane.ts';
+import { headOfBase, tipOfLane } from '../runner/merging/lane.ts';
 import { openWorks } from '../runner/works.ts';
 import { type Reading, readingsOf, startMeter } from '../site/meter.ts';
 import { runDir } from '../site/presence.ts';
@@ -20,7 +20,7 @@ export interface Desk {
   id: string;
   /** The brief and the ledger as of now. */
   read(): Promise<{ brief: Brief; state: Reader }>;
-  /** The code that a plan is about: the checkout's commit, with the brief's proven units on top. */
+  /** The code that a plan is about: the commit that work would start from, with the brief's proven units on top. */
   commit(): Promise<string>;
   /** Notes an agent call's spend as it goes, for the next process to record if this one is killed. */
   meter(call: Pick<Reading, 'role' | 'agent'>): ReturnType<typeof startMeter>;
@@ -31,7 +31,8 @@ async function commitOf(site: Site, id: string) {
   const units = (await context.read()).list<Unit>(UNITS.ofBrief(id));
   const base = units.find((unit) => isFinished(unit) && !unit.done && !unit.retired)?.base;
   if (base) return tipOfLane(openWorks(site, []), { brief: id, base });
-  return (await inspectCheckout(context.location.here)).commit;
+  const { branch, commit } = await inspectCheckout(context.location.here);
+  return site.config.delivery.mode === 'pr' ? headOfBase(site, branch) : commit;
 }
 
 /** Others who want the same brief wait, and then find done what was done. */

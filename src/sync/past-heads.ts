@@ -4,8 +4,9 @@ import * as v from 'valibot';
 import { resolveCommit } from '../host/git/objects.ts';
 import { git } from '../host/git/run.ts';
 import type { Repository } from '../host/git/types.ts';
-import type { Extent } from '../ledger/anchor.ts';
+import { type Extent, findAnchor } from '../ledger/anchor.ts';
 import type { Reader } from '../ledger/reader.ts';
+import type { Context } from '../project/context.ts';
 import { ACCEPTED } from './remote.ts';
 
 // A sync can leave a clone at a head that no event tells of, so its commits do. These are only places to look for an
@@ -25,7 +26,7 @@ export const forgetUnsentHeads = (dir: string) => rmSync(unsentFile(dir), { forc
 
 const extent = v.pipe(v.string(), v.parseJson(), v.record(v.string(), v.number()));
 
-export async function pastHeads(repository: Repository, dir: string): Promise<Extent[]> {
+async function pastHeads(repository: Repository, dir: string): Promise<Extent[]> {
   const tip = await resolveCommit(repository, ACCEPTED);
   const messages = tip ? await git(repository, ['rev-list', '--format=%B', tip, '--']) : '';
   return [...`${messages}\n${unsent(dir)}`.matchAll(/^Heads: (.*)$/gm)].flatMap(([, json]) => {
@@ -33,3 +34,7 @@ export async function pastHeads(repository: Repository, dir: string): Promise<Ex
     return parsed.success ? [parsed.output] : [];
   });
 }
+
+/** How many events a head stood for, if they are all still in this clone, unchanged and in order. */
+export const eventsBehind = async ({ repository, ledger }: Context, head: string) =>
+  findAnchor(ledger.dir, head, await pastHeads(repository, ledger.dir));

@@ -104,6 +104,12 @@ export const syncLedger = (context: Context, remote: Remote, { adopt = false } =
     }
   });
 
+/** Takes the ledger as one commit of its branch holds it, and sends nothing. */
+export async function takeLedgerAt(context: Context, remote: Remote, commit: string) {
+  await receive(context, remote, commit, false);
+  await setRef(remote.repository, ACCEPTED, commit);
+}
+
 /** Takes the remote's ledger if it has one, and sends nothing. Offline, what `git clone` brought will do. */
 export async function joinRemoteLedger(context: Context) {
   const remote = await usualRemote(context.repository);
@@ -112,8 +118,7 @@ export async function joinRemoteLedger(context: Context) {
   return withSyncLock(context, async () => {
     const tip = branch === 'there' ? await fetchBranch(remote) : await trackedTip(remote);
     if (!tip) return 'unreachable';
-    await receive(context, remote, tip, false);
-    await setRef(remote.repository, ACCEPTED, tip);
+    await takeLedgerAt(context, remote, tip);
     return 'joined';
   });
 }

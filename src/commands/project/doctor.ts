@@ -2,10 +2,9 @@ import { mkdirSync } from 'node:fs';
 import * as v from 'valibot';
 import { resolveCommit } from '../../host/git/objects.ts';
 import { EXIT } from '../../kernel/refusal.ts';
-import { findAnchor } from '../../ledger/anchor.ts';
 import { logDir } from '../../ledger/files.ts';
 import type { Context } from '../../project/context.ts';
-import { pastHeads } from '../../sync/past-heads.ts';
+import { eventsBehind } from '../../sync/past-heads.ts';
 import { ACCEPTED } from '../../sync/remote.ts';
 import { restore } from '../../sync/restore.ts';
 import { acceptedCopy, withSyncLock } from '../../sync/sync.ts';
@@ -15,9 +14,9 @@ import { damageOf, examine, showDiagnosis } from './diagnosis.ts';
 
 const digest = v.pipe(v.string(), v.regex(/^\s*(sha256:)?[0-9a-f]{64}\s*$/i, 'must be a head: 64 hexadecimal digits'));
 
-async function checkAnchor({ repository, ledger }: Context, given: string) {
+async function checkAnchor(context: Context, given: string) {
   const expected = given.trim().toLowerCase().slice(-64);
-  const events = findAnchor(ledger.dir, expected, await pastHeads(repository, ledger.dir));
+  const events = await eventsBehind(context, expected);
   return { expected, found: events !== undefined, events };
 }
 

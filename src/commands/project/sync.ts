@@ -1,10 +1,10 @@
 import { CLAIM_NOTICE, claimedRecoveries } from '../../domain/project/model.ts';
+import { UNITS } from '../../domain/work/model.ts';
 import { count, indent } from '../../kernel/text.ts';
 import type { Entry } from '../../ledger/event.ts';
 import { headOf } from '../../ledger/head.ts';
 import { registerProject } from '../../project/known-projects.ts';
 import { openOwnerKey } from '../../project/owner-key.ts';
-import { afterSync } from '../../runner/after-sync.ts';
 import { chooseRemote } from '../../sync/remote.ts';
 import { syncLedger } from '../../sync/sync.ts';
 import { defineCommand } from '../command.ts';
@@ -24,7 +24,8 @@ or files, and asks nothing.`,
     const remote = await chooseRemote(context.repository, input.remote);
     if (input.adopt) await openOwnerKey(context);
     const { earlierClashes, passedOver, ...moved } = await syncLedger(context, remote, input);
-    if (await afterSync(context)) {
+    const anyProven = (await context.read()).count(UNITS.withStatus('proven')) > 0;
+    if (anyProven && (await (await import('../../runner/after-sync.ts')).afterSync(context))) {
       const more = await syncLedger(context, remote, input);
       moved.sent += more.sent;
       moved.received += more.received;

@@ -79,9 +79,13 @@ export default defineCommand({
   input: {
     id: optionalText(`A unit or a brief. With none, the last ${RECENT} units that are proven or done.`),
     diff: flag('Show the change too.'),
+    html: flag('Give one self-contained page for a reviewer instead.'),
+    out: optionalText('Write that page to this file.'),
   },
   positionals: ['id'],
-  async run({ id, diff }, context) {
+  help: `Example:
+  muster proof b-7k2m --html --out proof.html`,
+  async run({ id, diff, html, out }, context) {
     const state = await context.read();
     const recent = () =>
       (['proven', 'done'] as const)
@@ -91,10 +95,14 @@ export default defineCommand({
     const proofs = await Promise.all(
       named.map(async (unit) => ({ ...proofOf(unit, state), diff: diff ? await diffOf(unit, context) : undefined })),
     );
+    if (html || out) return (await import('../verdict/proof-page.ts')).givePage(context, proofs, { id, out });
     return id && !isBriefId(id) && proofs[0] ? proofs[0] : { units: proofs };
   },
-  show: (data) =>
-    'units' in data
+  show(data) {
+    if ('file' in data) return `Wrote ${data.file}.`;
+    if ('html' in data) return data.html;
+    return 'units' in data
       ? data.units.map(showProof).join('\n\n') || 'Nothing is proven yet. To begin: muster go "<what you want>"'
-      : showProof(data),
+      : showProof(data);
+  },
 });

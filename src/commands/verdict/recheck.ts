@@ -1,18 +1,17 @@
 import * as v from 'valibot';
-import { everyUnit } from '../../domain/verdict/every-unit.ts';
-import { statusOf, UNITS } from '../../domain/work/model.ts';
+import { deliveredUnits } from '../../domain/verdict/every-unit.ts';
+import { statusOf } from '../../domain/work/model.ts';
 import { EXIT, Refusal } from '../../kernel/refusal.ts';
-import { count, indent, oneLine } from '../../kernel/text.ts';
 import type { Reader } from '../../ledger/reader.ts';
-import { type Rechecked, recheck } from '../../verdict/recheck/recheck.ts';
+import { allAgree, recheck } from '../../verdict/recheck/recheck.ts';
+import { showRecheck } from '../../verdict/recheck/show.ts';
 import { defineCommand } from '../command.ts';
 import { flag, texts, whole } from '../inputs.ts';
 import { unitsNamed } from '../running/units-named.ts';
 
 function deliveredAmong(typed: string[], state: Reader) {
+  if (typed.length === 0) return deliveredUnits(state);
   const ids = new Set<string>();
-  if (typed.length === 0)
-    for (const { id, done } of everyUnit(state, UNITS.withStatus('done'))) if (done?.commit) ids.add(id);
   for (const name of typed) {
     const named = unitsNamed([name], state);
     const delivered = named.filter(({ done }) => done?.commit);
@@ -26,27 +25,6 @@ function deliveredAmong(typed: string[], state: Reader) {
     for (const { id } of delivered) ids.add(id);
   }
   return [...ids];
-}
-
-function showRecheck({ units }: { units: Rechecked[] }) {
-  if (units.length === 0) return 'No unit has been delivered, so nothing was rechecked.';
-  const having = (wanted: Rechecked['status']) => units.filter(({ status }) => status === wanted).length;
-  const blocks = units
-    .filter(({ agrees }) => !agrees)
-    .map(({ id, status, outcome, problems }) => {
-      const lines = problems.flatMap(({ message, output }) => [
-        message,
-        ...(output ? [indent(output.trimEnd(), '  | ')] : []),
-      ]);
-      return `${id}  ${status}  ${oneLine(outcome)}\n${indent(lines.join('\n'), '    ')}`;
-    });
-  const noted = new Map<string, string[]>();
-  for (const { id, notes } of units) for (const note of notes) noted.get(note)?.push(id) ?? noted.set(note, [id]);
-  return [
-    ...blocks,
-    ...[...noted].map(([note, [id, ...more]]) => `${id}${more.length > 0 ? ` and ${more.length} more` : ''}: ${note}`),
-    `Rechecked ${count(units.length, 'unit')}: ${having('agrees')} agree, ${having('disagrees')} disagree, ${having('unavailable')} unavailable.`,
-  ].join('\n');
 }
 
 export default defineCommand({
@@ -63,5 +41,5 @@ In a fresh clone:
   muster sync && muster recheck`,
   run: async ({ ids, ...options }, context) => recheck(context, deliveredAmong(ids, await context.read()), options),
   show: showRecheck,
-  exit: ({ units }) => (units.every(({ agrees }) => agrees) ? EXIT.done : EXIT.refused),
+  exit: (result) => (allAgree(result) ? EXIT.done : EXIT.refused),
 });

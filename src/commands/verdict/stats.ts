@@ -31,7 +31,7 @@ export default defineCommand({
   input: paging(),
   help: 'From the ledger alone. Cost includes reviews and units that were never delivered, but not planning.',
   async run({ limit, offset }, context) {
-    const all = statsOf(await context.read());
+    const all = statsOf(await context.read(), context.session.say);
     return pageOf(all.slice(offset, offset + limit), all.length, { offset }, context);
   },
   show: (page) =>

@@ -14,4 +14,7 @@ export const verdictCommands: Listing[] = [
     () => import('./verdict.ts'),
   ),
   listing('stats', 'agent', 'Show how each agent has done.', () => import('./stats.ts')),
+  listing('action recheck', 'cli', "The GitHub Action's first job.", () => import('./action/recheck.ts')),
+  listing('action prepare', 'cli', "The GitHub Action's step before it signs.", () => import('./action/prepare.ts')),
+  listing('action confirm', 'cli', "The GitHub Action's step after it signs.", () => import('./action/confirm.ts')),
 ];

@@ -1,27 +1,22 @@
 import { resolve } from 'node:path';
-import { MOST_PREDICATE_BYTES } from '../../domain/verdict/predicate.ts';
 import { decodeText, readUserFile } from '../../host/text-file.ts';
-import { canonicalJson } from '../../kernel/digest.ts';
 import { EXIT } from '../../kernel/refusal.ts';
 import { indent, oneLine } from '../../kernel/text.ts';
-import { findAnchor } from '../../ledger/anchor.ts';
 import type { Context } from '../../project/context.ts';
-import { pastHeads } from '../../sync/past-heads.ts';
+import { eventsBehind } from '../../sync/past-heads.ts';
 import { compare, predicatesIn } from '../../verdict/compare.ts';
-import { type Predicate, verdictOf } from '../../verdict/verdict.ts';
+import { type Predicate, textOf, verdictOf } from '../../verdict/verdict.ts';
 import { defineCommand } from '../command.ts';
 import { optionalText } from '../inputs.ts';
 import { writeOutput } from './output-file.ts';
 
-// What gh prints holds the predicate twice, and there can be several.
-const MOST_FILE_BYTES = 8 * MOST_PREDICATE_BYTES;
+const MOST_FILE_BYTES = 256 * 1024 * 1024;
 
-async function compareWith(verdict: Predicate, file: string, { session, repository, ledger }: Context) {
-  const text = decodeText(readUserFile(resolve(session.cwd, file), MOST_FILE_BYTES), file);
+async function compareWith(verdict: Predicate, file: string, context: Context) {
+  const text = decodeText(readUserFile(resolve(context.session.cwd, file), MOST_FILE_BYTES), file);
   const comparison = compare(verdict, predicatesIn(text, file));
   const { head, givenHead } = comparison;
-  const grown =
-    head !== givenHead && findAnchor(ledger.dir, givenHead, await pastHeads(repository, ledger.dir)) !== undefined;
+  const grown = head !== givenHead && (await eventsBehind(context, givenHead)) !== undefined;
   return { ...comparison, grown, signature_checked: false };
 }
 
@@ -49,11 +44,11 @@ export default defineCommand({
   help: `Prints the predicate urn:muster:verdict:1 as canonical JSON, the same bytes in every synced clone. It repeats what the
 ledger says, and signs nothing. To test what the ledger says: muster recheck`,
   async run({ subject, compare: file }, context) {
-    const verdict = verdictOf(await context.read());
+    const verdict = verdictOf(await context.read(), context.session.say);
     const result = file ? await compareWith(verdict, file, context) : verdict;
     if (subject) writeOutput(context, subject, verdict.head, /^[0-9a-f]{64}\s*$/);
     return result;
   },
-  show: (data) => ('agrees' in data ? showComparison(data) : canonicalJson(data)),
+  show: (data) => ('agrees' in data ? showComparison(data) : textOf(data)),
   exit: (data) => ('agrees' in data && !data.agrees ? EXIT.refused : EXIT.done),
 });

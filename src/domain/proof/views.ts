@@ -21,11 +21,14 @@ const KINDS = new Map<string, Round['kind']>([
   ['landing.began', 'delivery'],
 ]);
 
-/** Oldest first. Those that lost a clash are among them, since they too took place. */
+/** What lost a clash counts for nothing, but it took place all the same. */
+export const tookPlace = (entry: Entry) => counts(entry) || entry.standing === 'clash';
+
+/** Oldest first. */
 export const roundsIn = (history: Entry[]): Round[] =>
   history.flatMap((entry) => {
     const kind = KINDS.get(entry.event.type);
-    if (!kind || !(counts(entry) || entry.standing === 'clash')) return [];
+    if (!kind || !tookPlace(entry)) return [];
     const { commit, findings = [], receipts } = entry.event.data as Partial<Round> & Pick<Round, 'commit' | 'receipts'>;
     return { event: entry.id, at: entry.event.at, kind, commit, findings, receipts };
   });

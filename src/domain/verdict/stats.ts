@@ -1,12 +1,14 @@
 import { NO_SPEND, totalSpend } from '../../kernel/spend.ts';
-import { counts, type Entry } from '../../ledger/event.ts';
+import type { Entry } from '../../ledger/event.ts';
 import type { Reader } from '../../ledger/reader.ts';
+import { QUESTION, type Question } from '../owner/questions/model.ts';
 import { gateRan } from '../proof/events.ts';
+import { tookPlace } from '../proof/views.ts';
 import { attemptEnded, attemptStarted, runEnded, unitSpent } from '../running/events.ts';
 import { unitClaimed } from '../work/claim-events.ts';
 import { unitBlocked } from '../work/events.ts';
 import type { Unit } from '../work/model.ts';
-import { everyUnit } from './every-unit.ts';
+import { everyUnit, type Progress } from './every-unit.ts';
 
 const emptyTally = (agent: string, byHand: boolean) => ({
   ...{ agent, byHand, claims: 0, falseClaims: 0, firsts: 0, passedFirst: 0, delivered: 0, questions: 0 },
@@ -17,7 +19,7 @@ type TallyOf = (agent: string, byHand?: boolean) => Tally;
 
 const ASKS_OWNER = ['needs-exemption', 'criterion-disputed'];
 
-/** Each event counts for whoever was the unit's worker at the time. */
+/** Each event counts for whoever was the unit's worker at the time. Gives the last of them. */
 function tallyUnit(unit: Unit, history: Entry[], tallyOf: TallyOf) {
   let worker: Tally | undefined;
   let [claimsDone, isFirst] = [false, true];
@@ -52,6 +54,17 @@ function tallyUnit(unit: Unit, history: Entry[], tallyOf: TallyOf) {
     }
   }
   if (worker && unit.done?.commit) worker.delivered++;
+  return worker;
+}
+
+/** How many questions agents have put with `muster ask`, by the unit that each was first asked for. */
+function askedByUnit(state: Reader) {
+  const asked = new Map<string, number>();
+  for (const { record } of state.walk<Question>(`${QUESTION.prefix}-`)) {
+    const [unit] = record.units;
+    if (unit && record.asked.by === 'agent') asked.set(unit, (asked.get(unit) ?? 0) + 1);
+  }
+  return asked;
 }
 
 const share = (count: number, of: number) => ({ value: of > 0 ? count / of : null, count, of });
@@ -76,7 +89,7 @@ function figuresOf({ agent, byHand, spend, delivered, ...tally }: Tally) {
 
 export type Figures = ReturnType<typeof figuresOf>;
 
-export function statsOf(state: Reader): Figures[] {
+export function statsOf(state: Reader, say: Progress): Figures[] {
   const tallies = new Map<string, Tally>();
   const tallyOf: TallyOf = (agent, byHand = false) => {
     const key = `${byHand} ${agent}`;
@@ -84,10 +97,10 @@ export function statsOf(state: Reader): Figures[] {
     tallies.set(key, tally);
     return tally;
   };
-  for (const unit of everyUnit(state)) {
-    // What lost a clash took place, and was paid for, all the same.
-    const history = state.history(unit.id).filter((entry) => counts(entry) || entry.standing === 'clash');
-    tallyUnit(unit, history, tallyOf);
+  const asked = askedByUnit(state);
+  for (const { record, history } of everyUnit(state, say)) {
+    const last = tallyUnit(record, history.filter(tookPlace), tallyOf);
+    if (last) last.questions += asked.get(record.id) ?? 0;
   }
   return [...tallies].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, tally]) => figuresOf(tally));
 }

@@ -1,25 +1,28 @@
-import { isEnrolledMachine, projectOf } from '../../domain/project/model.ts';
 import { gateRan } from '../../domain/proof/events.ts';
+import { tookPlace } from '../../domain/proof/views.ts';
 import type { Unit } from '../../domain/work/model.ts';
 import { type Config, configWith } from '../../host/config/schema.ts';
-import { counts } from '../../ledger/event.ts';
+import { ownStreamName } from '../../ledger/own-stream.ts';
 import type { Reader } from '../../ledger/reader.ts';
 import type { Context } from '../../project/context.ts';
-import { machineKey } from '../../project/owner-key.ts';
 
 /**
  * To a stranger, muster.yaml is someone else's file: it may not turn the sandbox off or hand variables to checks.
+ * Being enrolled would not show that it is one's own, since any ledger can enrol a public key; having run the gate does.
  * `setup` and `tests` come from each unit's record, since the file may be uncommitted or have changed since.
  */
 export async function configsFor(context: Context, state: Reader, trusted: boolean) {
   const written = await context.config();
-  const isOwn = trusted || isEnrolledMachine(projectOf(state), machineKey(context.session).id);
   const { setup, tests, timeouts } = written;
-  const config = isOwn ? written : configWith({ setup, tests, timeouts });
+  const guarded = configWith({ setup, tests, timeouts });
+  const ownStream = ownStreamName(state.dir);
 
   return (unit: Unit): { config: Config; notes: string[]; lacking: string[] } => {
-    const history = state.history(unit.id).filter((entry) => counts(entry) || entry.standing === 'clash');
-    const recorded = gateRan.among(history).findLast(({ data }) => data.findings.length === 0)?.data.ranWith;
+    const passed = gateRan
+      .among(state.history(unit.id).filter(tookPlace))
+      .findLast(({ data }) => data.findings.length === 0);
+    const config = trusted || (passed && passed.event.stream === ownStream) ? written : guarded;
+    const recorded = passed?.data.ranWith;
     if (trusted || !recorded) return { config, notes: [], lacking: [] };
     const differing = (['setup', 'tests'] as const).filter((key) => String(recorded[key]) !== String(written[key]));
     return {

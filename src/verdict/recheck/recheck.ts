@@ -23,6 +23,8 @@ export interface Rechecked {
   notes: string[];
 }
 
+export const allAgree = ({ units }: { units: Rechecked[] }) => units.every(({ agrees }) => agrees);
+
 const statusOf = (problems: Problem[]) =>
   problems.some(({ result }) => result === 'disagrees') ? 'disagrees' : (problems[0]?.result ?? 'agrees');
 
@@ -41,7 +43,7 @@ export async function recheck(
   const groups = new Map<string, { config: Config; members: { id: string; notes: string[]; lacking: string[] }[] }>();
   for (const id of ids) {
     const { config, ...remarks } = configOf(find(state, UNIT, id));
-    const key = JSON.stringify([config.setup, config.tests]);
+    const key = JSON.stringify(config);
     const group = groups.get(key) ?? {
       config: { ...config, parallel: options.parallel ?? config.parallel },
       members: [],
