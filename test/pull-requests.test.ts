@@ -1,8 +1,11 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ownFile } from './support/ledger-remote.ts';
+import { strangerAt } from './support/published.ts';
 import { pullRequestProject } from './support/pull-request-project.ts';
 import { commitFiles, git, writeFiles } from './support/scratch.ts';
+import { briefFor, CHEER, PROJECT, planOf, SHOUT, scriptedPlanner } from './support/scripted-planner.ts';
 import { endings } from './support/shell-project.ts';
 
 const OPEN = 'Succeeded pull-request-open';
@@ -162,4 +165,35 @@ test('work by hand on the local base is done only once its pull request is merge
   expect(endings(await project.asOwner('approve', id))).toEqual([OPEN]);
   project.github.merge(project.github.requests[0], 'squash');
   expect(endings(await project.json('run'))).toEqual(['Succeeded delivered']);
+});
+
+test("go plans on the remote's base and opens one pull request; once it is squashed, a stranger can recheck it", async () => {
+  const planner = await scriptedPlanner(planOf(SHOUT, CHEER));
+  const project = await pullRequestProject('', { agent: planner.agent, suite: 'node --test' }, PROJECT);
+  const { github } = project;
+  const other = github.clone();
+  const remote = commitFiles(other, { 'theirs.txt': 'Pushed by someone else.\n' });
+  git(other, 'push', '-q');
+  project.git('commit', '--allow-empty', '-qm', 'Private');
+  const [local, words] = [project.git('rev-parse', 'main'), briefFor(SHOUT, CHEER)];
+
+  const first = await project.call(['go', words], { terminal: true, input: 'y\n' });
+  const [request] = github.requests;
+  expect(first.exit, first.text).toBe(0);
+  expect(first.text).toContain(request.url);
+  expect([request.title, request.body.includes(words)]).toEqual([words, true]);
+  const { id } = (await project.data('brief', 'list')).items[0];
+  const log = readFileSync(ownFile({ dir: join(project.root, '.git/muster') }), 'utf8');
+  expect([log.includes(`"commit":"${remote}"`), log.includes(local)]).toEqual([true, false]);
+
+  const calls = planner.calls.length;
+  expect(endings(await project.json('go'))).toEqual([OPEN, OPEN]);
+  github.merge(request, 'squash');
+  expect(await project.data('go', id)).toMatchObject({ status: 'done' });
+  expect([github.requests.length, planner.calls.length, project.git('rev-parse', 'main')]).toEqual([1, calls, local]);
+
+  await project.data('sync');
+  const stranger = strangerAt(github.bare);
+  await stranger.data('sync');
+  expect((await stranger.data('recheck', id)).units).toMatchObject([{ agrees: true }, { agrees: true }]);
 });

@@ -31,10 +31,14 @@ export async function claimUnit(bench: Bench, id: string) {
 }
 
 /** One attempt that passes the gate and the merge queue. */
-export async function proveUnit(bench: Bench, id: string, { claim = '', agent = 'default', definition = 'any' } = {}) {
+export async function proveUnit(
+  bench: Bench,
+  id: string,
+  { claim = '', agent = 'default', definition = 'any', work: real = {} } = {},
+) {
   claim ||= await claimUnit(bench, id);
   const unit = await bench.get(id);
-  const work = { parent: madeUpCommit(`before ${claim}`), commit: madeUpCommit(claim) };
+  const work = { parent: madeUpCommit(`before ${claim}`), commit: madeUpCommit(claim), ...real };
   const [key, project] = [bench.key('machine'), projectOf(await bench.read()).identity as string];
   const receipts = gateCommandsOf(unit).flatMap(({ criterion, shownAs }) =>
     (['before', 'after'] as const).map((step) => {
@@ -57,10 +61,10 @@ export async function proveUnit(bench: Bench, id: string, { claim = '', agent = 
 }
 
 /** Proves it if need be, has the owner approve it unless `approve` is false, and delivers it. */
-export async function deliverUnit(bench: Bench, id: string, { approve = true } = {}) {
+export async function deliverUnit(bench: Bench, id: string, { approve = true, tree: real = '' } = {}) {
   if (!(await bench.get(id)).provenOrder) await proveUnit(bench, id);
   const { criteria, reviewed, terms, config, parent, commit } = (await bench.get(id)).proof;
-  const [base, tree] = ['main', madeUpCommit(`tree ${commit}`)];
+  const [base, tree] = ['main', real || madeUpCommit(`tree ${commit}`)];
   if (approve) await bench.owner(deliveryApproved(id, { terms, base, commit }));
   await bench.machine(landingBegan(id, { base, parent, commit, tip: commit, tree, receipts: [] }));
   return bench.machine(unitDelivered(id, { base, parent, commit, tree, proof: { criteria, reviewed, terms, config } }));

@@ -7,8 +7,11 @@ import { scratchDir } from './scratch.ts';
 import { shellProject } from './shell-project.ts';
 
 /** A shell project that delivers by pull request, with the real gh and a stand-in for GitHub. */
-export async function pullRequestProject(cases = '') {
-  const [project, github] = await Promise.all([shellProject(cases, { delivery: { mode: 'pr' } }), standInGitHub()]);
+export async function pullRequestProject(cases = '', config: object = {}, files?: Record<string, string>) {
+  const [project, github] = await Promise.all([
+    shellProject(cases, { delivery: { mode: 'pr' }, ...config }, files),
+    standInGitHub(),
+  ]);
   github.attach(project.root);
   const bin = scratchDir();
   symlinkSync(execFileSync('sh', ['-c', 'command -v gh'], { encoding: 'utf8' }).trim(), join(bin, 'gh'));
