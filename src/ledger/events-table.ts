@@ -27,23 +27,31 @@ export class EventsTable {
   readonly unwritten = new Map<number, Buffer>();
   readonly #db: Database;
   readonly #dir: string;
+  /** Only while one selection is read: opening a file costs more than reading a line of it. */
+  #open: { stream: string; file: number } | undefined;
 
   constructor(db: Database, dir: string) {
     this.#db = db;
     this.#dir = dir;
   }
 
-  read(row: EventRow): Event {
+  read(row: EventRow, keepOpen = false): Event {
     const unwritten = this.unwritten.get(row.position);
     if (unwritten) return JSON.parse(decodeLine(unwritten));
     const bytes = Buffer.allocUnsafe(row.length);
-    const file = openSync(streamFile(this.#dir, row.stream), 'r');
+    if (this.#open?.stream !== row.stream) this.#close();
+    this.#open ??= { stream: row.stream, file: openSync(streamFile(this.#dir, row.stream), 'r') };
     try {
-      readSync(file, bytes, 0, row.length, row.start);
+      readSync(this.#open.file, bytes, 0, row.length, row.start);
     } finally {
-      closeSync(file);
+      if (!keepOpen) this.#close();
     }
     return JSON.parse(decodeLine(bytes));
+  }
+
+  #close() {
+    if (this.#open) closeSync(this.#open.file);
+    this.#open = undefined;
   }
 
   rows(clause: string, ...values: Value[]) {
@@ -53,13 +61,23 @@ export class EventsTable {
     );
   }
 
-  entryOf(row: EventRow): Entry {
+  entryOf(row: EventRow, keepOpen = false): Entry {
     const { id, position, standing, objection } = row;
-    return { id, position, standing, event: this.read(row), ...(objection && { objection: JSON.parse(objection) }) };
+    return {
+      id,
+      position,
+      standing,
+      event: this.read(row, keepOpen),
+      ...(objection && { objection: JSON.parse(objection) }),
+    };
   }
 
   select(clause: string, ...values: Value[]) {
-    return this.rows(clause, ...values).map((row) => this.entryOf(row));
+    try {
+      return this.rows(clause, ...values).map((row) => this.entryOf(row, true));
+    } finally {
+      this.#close();
+    }
   }
 
   entry(id: string): Entry | undefined {

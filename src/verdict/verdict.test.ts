@@ -9,11 +9,13 @@ import { cloneOf, emptyBench, ledgerBench } from '../../test/support/ledger-benc
 import { editLines, ownFile } from '../../test/support/ledger-remote.ts';
 import { addUnit, deliverUnit, proveUnit } from '../../test/support/ledger-units.ts';
 import { scratchRepository } from '../../test/support/scratch.ts';
+import { gateRan } from '../domain/proof/events.ts';
 import { runEnded } from '../domain/running/events.ts';
 import { unitAdded } from '../domain/work/events.ts';
 import { STATUSES, TERMINALS } from '../domain/work/model.ts';
 import { canonicalJson, digestOf } from '../kernel/digest.ts';
 import { randomId } from '../kernel/ids.ts';
+import { textOf, verdictOf } from './verdict.ts';
 
 async function delivered() {
   const bench = await ledgerBench(scratchRepository().root);
@@ -43,13 +45,14 @@ test('it is canonical, fits its schema, and gives every unit by id with its end,
 
   const ids = verdict.units.map((unit: any) => unit.id);
   expect([ids.length, ids]).toEqual([453, [...new Set(ids)].sort()]);
-  const { receipts, done } = await muster.data('proof', id);
+  const { done } = await bench.get(id);
+  const [gate] = gateRan.among((await bench.read()).history(id));
   expect([id, proven, stopped].map((one) => verdict.units[ids.indexOf(one)])).toEqual([
     {
       id,
       terminal: 'Succeeded',
       tree: done.tree,
-      receipts: Buffer.from(digestOf(receipts), 'hex').toString('base64url'),
+      receipts: Buffer.from(digestOf([gate.event.hash]), 'hex').toString('base64url'),
     },
     { id: proven, status: 'proven', terminal: 'Succeeded', receipts: expect.any(String) },
     { id: stopped, status: 'stopped', terminal: 'FailedBudget', receipts: null },
@@ -66,7 +69,6 @@ test('clones that took the same events in another order print the same bytes', a
   await deliverUnit(first, id);
   first.pull(second);
   second.pull(first);
-  const { textOf, verdictOf } = await import('./verdict.ts');
   const [a, b] = [await first.read(), await second.read()].map((state) => textOf(verdictOf(state, () => {})));
   expect([a, JSON.parse(a).issues]).toEqual([b, ['clash']]);
 });

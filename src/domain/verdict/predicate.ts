@@ -16,8 +16,9 @@ function terminalOf({ done, retired, provenOrder, ending }: Unit) {
  */
 export function entryOf({ record: unit, history }: { record: Unit; history: Entry[] }) {
   const { id, done } = unit;
-  const all = roundsIn(history).flatMap((round) => round.receipts);
-  const receipts = all.length > 0 ? Buffer.from(digestOf(all), 'hex').toString('base64url') : null;
+  // An event's hash covers its receipts already, and to hash them again would double the time.
+  const hashes = history.flatMap((entry) => (roundsIn([entry])[0]?.receipts.length ? entry.event.hash : []));
+  const receipts = hashes.length > 0 ? Buffer.from(digestOf(hashes), 'hex').toString('base64url') : null;
   return done?.tree
     ? { id, receipts, terminal: 'Succeeded', tree: done.tree }
     : { id, receipts, status: statusOf(unit), terminal: terminalOf(unit) };

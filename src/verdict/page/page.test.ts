@@ -5,7 +5,7 @@ import { commandsOn } from '../../../test/support/command-bench.ts';
 import { ledgerBench } from '../../../test/support/ledger-bench.ts';
 import { addUnit, deliverUnit } from '../../../test/support/ledger-units.ts';
 import { scratchRepository } from '../../../test/support/scratch.ts';
-import { briefPlanned } from '../../domain/briefs/plan-events.ts';
+import { briefAudited, briefPlanned, briefScored } from '../../domain/briefs/plan-events.ts';
 import { sha256 } from '../../kernel/digest.ts';
 
 test('one page holds the brief, its requirements, how each criterion was covered and the recheck; text stays text', async () => {
@@ -16,11 +16,8 @@ test('one page holds the brief, its requirements, how each criterion was covered
     { id: 'k-1', text: `Shouts ${markup}`, commands: [{ kind: 'check', command: 'sh shout.sh < in' }] },
     { id: 'k-2', text: 'Reads well', commands: [] },
   ];
-  const shout = await addUnit(bench, { outcome: markup, criteria });
-  await muster.data('work', 'cover', shout, '--criterion', 'c2', '--why', 'I read it');
-  await deliverUnit(bench, shout);
-
   const brief = await muster.id('intake', `Shout. Whisper. ${markup}`);
+  const shout = await addUnit(bench, { outcome: markup, criteria, brief });
   const hidden = [{ id: 'k-1', text: 'Quiet', commands: [{ kind: 'holdout', command: sha256('secret') }] }];
   const whisper = await addUnit(bench, { outcome: 'Whisper', criteria: hidden, brief });
   const units = [shout, whisper];
@@ -31,9 +28,20 @@ test('one page holds the brief, its requirements, how each criterion was covered
   const rest = { nonGoals: [], assumptions: [{ text: 'ASCII only.' }], skippedLayers: [], integrations: [] };
   const { basis } = await bench.get(brief);
   await bench.machine(briefPlanned(brief, { number: 1, basis, commit: 'a'.repeat(40), units, requirements, ...rest }));
+  const ratings = requirements.map(({ id }) => ({ requirement: id, rating: 'full' }));
+  const judged = { ratings, overlooked: [], entryPoints: [], unquoted: [], layers: [], deductions: [] };
+  await bench.machine([
+    briefScored(brief, { ...judged, plan: 1, terms: sha256('terms'), threshold: 90, value: 100 }),
+    briefAudited(brief, { plan: 1, byAgent: false, notes: [] }),
+  ]);
+  await muster.data('work', 'cover', shout, '--criterion', 'c2', '--why', 'I read it');
+  await deliverUnit(bench, shout);
 
   const page = await muster.text('proof', brief, '--html');
-  const words = page.replace(/<style>.*<\/style>/s, '').replace(/<[^>]*>|\s/g, ' ').replace(/ +/g, ' ');
+  const words = page
+    .replace(/<style>.*<\/style>/s, '')
+    .replace(/<[^>]*>|\s/g, ' ')
+    .replace(/ +/g, ' ');
   for (const part of [
     '1 of 2 units delivered',
     `muster sync &amp;&amp; muster recheck ${brief}`,
