@@ -55,6 +55,12 @@ module.exports = {
       to: { path: '^src/(kernel/(ids|sqlite)|ledger/(?!event\\.ts))', dependencyTypesNot: ['type-only'] },
     },
     {
+      name: 'sync-loads-the-runner-on-need',
+      severity: 'error',
+      from: { path: '^src/(sync/|commands/project/sync)' },
+      to: { path: '^src/runner/', dynamic: false },
+    },
+    {
       name: 'surfaces-are-apart',
       severity: 'error',
       from: { path: '^src/surfaces/([^/]+)/' },

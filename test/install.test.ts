@@ -50,6 +50,7 @@ test('installed from npm pack, it runs the main job on Node 24', async () => {
   expect(JSON.parse(readFileSync(join(installed, 'dist/config.schema.json'), 'utf8')).properties).toHaveProperty(
     'suite',
   );
+  expect(readFileSync(join(installed, 'schemas/verdict.schema.json'), 'utf8')).toContain('urn:muster:verdict:1');
 });
 
 test('installed from a git URL, it runs the main job', { timeout: 300_000 }, async () => {

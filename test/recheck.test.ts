@@ -1,6 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { gateRan, mergeFailed } from '../src/domain/proof/events.ts';
+import { badSignatures } from '../src/verdict/recheck/problems.ts';
+import { ledgerBench } from './support/ledger-bench.ts';
+import { addUnit, proveUnit } from './support/ledger-units.ts';
 import { scratchProject } from './support/muster.ts';
 import { published, strangerAt } from './support/published.ts';
 import { scratchDir, writeFiles } from './support/scratch.ts';
@@ -16,7 +20,10 @@ const problemsById = ({ data }: any) =>
 
 test("a stranger's fresh clone agrees with honest work, and has the same verdict to the byte", async () => {
   const project = await shellProject('', { setup: 'touch ready' }, { '.gitignore': 'ready\n' });
-  const one = await project.add('one', '--criteria', 'Set up', '--guard', 'c2 test -f ready');
+  // Whichever of these lands second finds its second check mended already.
+  const either = ['--criteria', 'Either', '--check', 'c2 test -f lib/one.sh -o -f lib/rival.sh'];
+  const one = await project.add('one', ...either, '--criteria', 'Set up', '--guard', 'c3 test -f ready');
+  const rival = await project.add('rival', ...either);
   const two = await project.add('two', '--after', one, '--criteria', 'Hidden', '--holdout', 'c2 test -f lib/two.sh');
   expect((await project.json('recheck', one)).error.code).toBe('not-delivered');
   await project.asOwner('run', '--land');
@@ -27,15 +34,18 @@ test("a stranger's fresh clone agrees with honest work, and has the same verdict
   expect((await stranger.json('verdict')).error.code).toBe('no-ledger');
   await stranger.data('sync');
   const result = await stranger.json('recheck');
-  expect([result.exit, problemsById(result)], result.text).toEqual([0, { [one]: [], [two]: [] }]);
-  expect(result.data.units.map(({ agrees }: any) => agrees)).toEqual([true, true]);
-  expect(result.stderr).toMatch(/sandbox on.*\[1\/2\].*\[2\/2\]/s);
+  expect([result.exit, problemsById(result)], result.text).toEqual([0, { [one]: [], [rival]: [], [two]: [] }]);
+  expect(result.data.units.map(({ agrees }: any) => agrees)).toEqual([true, true, true]);
+  expect(result.data.units.flatMap(({ notes }: any) => notes)).toContainEqual(
+    expect.stringMatching(/^c2 shows between/),
+  );
+  expect(result.stderr).toMatch(/sandbox on.*\[1\/3\].*\[3\/3\]/s);
   expect([leftovers(stranger), stranger.git('status', '--porcelain')]).toEqual([[], '']);
 
   const env = { TZ: 'Pacific/Kiritimati', LANG: 'tr_TR.UTF-8', LC_ALL: 'tr_TR.UTF-8', CI: 'true', MUSTER_ACTOR: 'x' };
   const [theirs, ours] = [await stranger.call(['verdict'], { env }), await project.call(['verdict'])];
   expect(theirs.stdout).toBe(ours.stdout);
-  expect(JSON.parse(theirs.stdout).units).toHaveLength(2);
+  expect(JSON.parse(theirs.stdout).units).toHaveLength(3);
 
   const shallow = strangerAt(url, '--depth=1');
   await shallow.data('sync');
@@ -51,6 +61,8 @@ test('receipts that were made up are named by unit and criterion, though chain a
   const neverFailed = await madeUp(['test -f README.md']);
   const onlyATest = await madeUp(['sh test/c.sh'], { 'test/c.sh': 'true\n' });
   await push();
+  const elsewhere = await madeUp(['test -f e'], { e: '' });
+  project.git('push', '-q', 'origin', 'main:aside');
   const unpushed = await madeUp(['test -f d'], { d: '' });
   await project.data('sync');
 
@@ -64,6 +76,7 @@ test('receipts that were made up are named by unit and criterion, though chain a
     [neverPassed]: ['disagrees c2 check-failed'],
     [neverFailed]: ['disagrees c1 passes-before'],
     [onlyATest]: ['disagrees c1 passes-before'],
+    [elsewhere]: ['disagrees not-on-base'],
     [unpushed]: ['unavailable commit-missing'],
   });
   expect((await stranger.call(['recheck', neverPassed])).stdout).toMatch(
@@ -101,5 +114,18 @@ test('units are rechecked side by side, and no earlier result is used', async ()
   expect((await project.json('recheck')).data.units.map(({ status }: any) => status)).toEqual([
     'disagrees',
     'disagrees',
+  ]);
+});
+
+test('a receipt that its machine did not sign is named', async () => {
+  const bench = await ledgerBench();
+  const id = await addUnit(bench);
+  await proveUnit(bench, id);
+  const state = await bench.read();
+  expect(badSignatures(await bench.get(id), state)).toEqual([]);
+  const { commit, receipts } = gateRan.among(state.history(id))[0].data;
+  await bench.machine(mergeFailed(id, { commit, findings: [], receipts: [{ ...receipts[0], exitCode: 7 }] }));
+  expect(badSignatures(await bench.get(id), await bench.read())).toMatchObject([
+    { result: 'disagrees', criterion: 'c1' },
   ]);
 });

@@ -90,5 +90,3 @@ export async function gitHubAt(remote: Remote) {
       ),
   };
 }
-
-export type GitHub = Awaited<ReturnType<typeof gitHubAt>>;

@@ -1,5 +1,5 @@
 import { isEnrolledMachine, projectOf } from '../domain/project/model.ts';
-import { UNITS, type Unit } from '../domain/work/model.ts';
+import type { Unit } from '../domain/work/model.ts';
 import { ownStreamName } from '../ledger/own-stream.ts';
 import type { Context } from '../project/context.ts';
 import { machineKey } from '../project/owner-key.ts';
@@ -19,13 +19,9 @@ export async function noticeDeliveries(context: Context, units: Unit[]) {
 }
 
 /** Returns whether anything was recorded. A stranger's clone, such as one in CI, only reads. */
-export async function afterSync(context: Context) {
+export async function afterSync(context: Context, candidates: Unit[]) {
   const state = await context.read();
   const before = state.length;
-  const candidates = state
-    .list<Unit>(UNITS.withStatus('proven'))
-    .filter(({ landing, droppedLanding, agent }) => landing ?? droppedLanding ?? !agent);
-  if (candidates.length === 0) return false;
   const enrolled = isEnrolledMachine(projectOf(state), machineKey(context.session).id);
   const own = ownStreamName(context.ledger.dir);
   await noticeDeliveries(

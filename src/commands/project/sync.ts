@@ -1,8 +1,9 @@
 import { CLAIM_NOTICE, claimedRecoveries } from '../../domain/project/model.ts';
-import { UNITS } from '../../domain/work/model.ts';
+import { UNITS, type Unit } from '../../domain/work/model.ts';
 import { count, indent } from '../../kernel/text.ts';
 import type { Entry } from '../../ledger/event.ts';
 import { headOf } from '../../ledger/head.ts';
+import type { Context } from '../../project/context.ts';
 import { registerProject } from '../../project/known-projects.ts';
 import { openOwnerKey } from '../../project/owner-key.ts';
 import { chooseRemote } from '../../sync/remote.ts';
@@ -12,6 +13,14 @@ import { flag, optionalText } from '../inputs.ts';
 import { eventLine, eventView } from './event-view.ts';
 
 const MOST_SHOWN = 20;
+
+/** Returns whether anything was recorded. The runner is loaded only if a unit can have reached its base unseen. */
+async function noticeDeliveries(context: Context) {
+  const candidates = (await context.read())
+    .list<Unit>(UNITS.withStatus('proven'))
+    .filter(({ landing, droppedLanding, agent }) => landing ?? droppedLanding ?? !agent);
+  return candidates.length > 0 && (await import('../../runner/after-sync.ts')).afterSync(context, candidates);
+}
 
 export default defineCommand({
   input: {
@@ -24,8 +33,7 @@ or files, and asks nothing.`,
     const remote = await chooseRemote(context.repository, input.remote);
     if (input.adopt) await openOwnerKey(context);
     const { earlierClashes, passedOver, ...moved } = await syncLedger(context, remote, input);
-    const anyProven = (await context.read()).count(UNITS.withStatus('proven')) > 0;
-    if (anyProven && (await (await import('../../runner/after-sync.ts')).afterSync(context))) {
+    if (await noticeDeliveries(context)) {
       const more = await syncLedger(context, remote, input);
       moved.sent += more.sent;
       moved.received += more.received;

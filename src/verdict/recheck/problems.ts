@@ -57,7 +57,10 @@ export async function misplaced(repository: Repository, history: History, { done
       );
   if (!history.commits.has(commit))
     return history.exists
-      ? disagrees('not-on-base', `The ledger says that ${short(commit)} is on ${base}, and it is not.`)
+      ? disagrees(
+          'not-on-base',
+          `The ledger says that ${short(commit)} is on ${base}, and here it is not. If this clone is behind: git fetch`,
+        )
       : unavailable('base-missing', `The branch ${base}, which it was delivered to, is not in this clone.`);
   if (parent === commit || !(await isAncestor(repository, parent, commit)))
     return disagrees('not-a-change', `${short(commit)} does not come after ${short(parent)}, as the ledger says.`);
