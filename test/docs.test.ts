@@ -8,6 +8,7 @@ import { COMMANDS, GROUPS } from '../src/commands/table.ts';
 import { parseConfig } from '../src/host/config/load.ts';
 import { configSchema } from '../src/host/config/schema.ts';
 import { commandHelp } from '../src/surfaces/cli/help.ts';
+import { countdownProject } from './support/countdown-project.ts';
 import { cleanEnvironment, MUSTER, type Muster, scratchProject } from './support/muster.ts';
 import { scratchDir } from './support/scratch.ts';
 import { plannedProject, SHOUT, TWICE } from './support/scripted-planner.ts';
@@ -62,6 +63,13 @@ test("the README's lines take a brief, and a unit with no planner, to main", asy
   planner.plan.units = [{ ...TWICE, outcome, files }];
   await shellIn(muster, ['script', '-qec', `set -e\n${without}`, '/dev/null'], 'y\n');
   expect(muster.git('log', '--format=%s').split('\n')).toEqual([outcome, SHOUT.outcome, 'Start']);
+});
+
+test("the owner's first lines set an outcome, drive to the gate and get a reply", async () => {
+  const { muster } = await countdownProject(['a'], [['a']], { talk: () => ({ sh: 'echo One delivery.' }) });
+  const [lines] = blocksOf('docs/owner.md', 'sh');
+  const { stdout } = await shellIn(muster, ['script', '-qec', `set -e\n${lines}`, '/dev/null']);
+  expect(stdout).toMatch(/Stopped \(owner\).*Approve delivery.*One delivery\./s);
 });
 
 test.each(PAGES)('%s has no broken link, unknown command or invalid config', (page) => {

@@ -27,6 +27,7 @@ test('drive counts a measure down to its target, and is trusted as far as its re
   expect(lesson).toMatchObject({ status: 'accepted', writer: 'Muster', scope: 'worker', cites: { length: 2 } });
 
   await drivesToTheGate(3);
+  expect(planner.promptsOf('supervisor').at(-1)).toContain('c\nd\ne\n3\n');
   const given = planner.promptsOf('worker').map((prompt) => prompt.includes(lesson.summary));
   expect(given).toEqual([false, false, false, false, true]);
   expect((await muster.data('knowledge', 'show', lesson.id)).effect).toEqual({ attempts: 1, passed: 1, refused: 0 });
@@ -87,4 +88,25 @@ test('drive stops at its dollars, goes on with the same brief, and stops when th
   const stalled = await muster.json('drive', '--patience', '1');
   expect(stalled).toMatchObject({ exit: 1, data: { stop: 'stalled', next: 'muster drive' } });
   expect(planner.promptsOf('supervisor')).toHaveLength(1);
+});
+
+test('drive goes on past a brief that fails, but not past a blocked worker', async () => {
+  const blocked = { status: 'blocked', summary: 'Which licence applies?' };
+  const worker = ({ prompt }) =>
+    /^Add a$/m.test(prompt)
+      ? building(prompt, { says: 'oops' })
+      : { sh: `echo '${JSON.stringify(blocked)}' > "$MUSTER_RESULT"` };
+  const { muster, planner } = await countdownProject(
+    ['a', 'b'],
+    [['a'], ['b']],
+    { worker },
+    { attempts: 1, supervise: false },
+  );
+  const { exit, data, text } = await muster.json('drive');
+  expect({ exit, ...data }, text).toMatchObject({
+    exit: 3,
+    stop: 'owner',
+    message: expect.stringContaining(blocked.summary),
+  });
+  expect(planner.promptsOf('supervisor')[1]).toContain('1 attempt did not pass');
 });

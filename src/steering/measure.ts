@@ -13,13 +13,15 @@ import { machineKey } from '../project/owner-key.ts';
 import { headOfBase } from '../runner/merging/lane.ts';
 import type { Site } from '../site/site.ts';
 
-type Reading = Pick<Measurement, 'value' | 'fault'>;
+type Reading = Pick<Measurement, 'value' | 'fault'> & { output?: string };
 
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 function failed(what: string, { ending, exitCode, tail }: ProcessResult): Reading {
   const how = ending === 'exited' ? `exited with ${exitCode ?? 'a signal'}` : `ended as ${ending}`;
-  return { fault: { reason: 'failed', detail: oneLine(`${what} ${how}. ${lastPart(tail, 300)}`, 400) } };
+  return {
+    fault: { reason: 'failed', detail: oneLine(`${what} ${how}. ${lastPart(maskCredentials(tail), 300)}`, 400) },
+  };
 }
 
 function valueIn(line: string): Reading {
@@ -39,10 +41,12 @@ async function runMeasure({ workshop, config, signal }: Site, command: string, c
       },
     })
     .result.finally(workspace.close);
-  return result.exitCode === 0 && result.ending === 'exited' ? valueIn(last) : failed('It', result);
+  return result.exitCode === 0 && result.ending === 'exited'
+    ? { ...valueIn(last), output: result.tail }
+    : failed('It', result);
 }
 
-export const baseOf = async (context: Context) =>
+const baseOf = async (context: Context) =>
   projectOf(await context.read()).base ?? (await inspectCheckout(context.location.here)).branch;
 
 export const noMeasure = () =>
@@ -50,7 +54,7 @@ export const noMeasure = () =>
     'muster outcome set "<statement>" --measure "<command that prints a number>" --target <number> --direction down',
   ]);
 
-/** Runs the owner's measure on the base branch's commit, records what it gave, and returns the outcome. */
+/** Runs the owner's measure on the base branch's commit, records what it gave, and returns the outcome and the end of what it printed. */
 export async function measure(site: Site) {
   const { context, signal } = site;
   const state = await context.read();
@@ -59,12 +63,11 @@ export async function measure(site: Site) {
   if (!isEnrolledMachine(projectOf(state), machineKey(context.session).id)) throw notEnrolledToMeasure();
   const { command } = measure;
   const commit = await headOfBase(site, await baseOf(context));
-  const reading = await runMeasure(site, command, commit).catch((error) => {
+  const { output = '', ...reading }: Reading = await runMeasure(site, command, commit).catch((error) => {
     if (error instanceof SetupFailed) return failed('Setup', error.result);
     throw error;
   });
   signal.throwIfAborted();
-  return outcomeOf(
-    (await context.record([outcomeMeasured(OUTCOME.prefix, { version, command, commit, ...reading })])).state,
-  );
+  const written = await context.record([outcomeMeasured(OUTCOME.prefix, { version, command, commit, ...reading })]);
+  return { outcome: outcomeOf(written.state), output: lastPart(maskCredentials(output), 4000) };
 }

@@ -51,6 +51,13 @@ export async function countdownProject(
     expect(exit, text).toBe(0);
     return data;
   }
-  await owner('outcome', 'set', 'Nothing is left to do', '--measure=ls todo | wc -l', '--target=0', '--direction=down');
+  await owner(
+    'outcome',
+    'set',
+    'Nothing is left to do',
+    '--measure=ls todo; ls todo | wc -l',
+    '--target=0',
+    '--direction=down',
+  );
   return { muster, planner, owner };
 }

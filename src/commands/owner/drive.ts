@@ -40,7 +40,8 @@ Example:
   show: ({ stop, message, next, briefs, spend }) =>
     [
       ...briefs.map(
-        ({ id, status, title, from, to }) => `${id}  ${status}  ${from} to ${to ?? 'unavailable'}  ${oneLine(title)}`,
+        ({ id, status, title, from, to }) =>
+          `${id}  ${status}  ${oneLine(title)}${to === undefined || to === from ? '' : ` (from ${from} to ${to})`}`,
       ),
       spend.calls > 0 && `Spent: ${describeSpend(spend)}`,
       `Stopped (${stop}). ${message}`,

@@ -29,7 +29,9 @@ test('a stale document from standard input is put in a file', async () => {
   await agent.data('doc', 'set', 'notes', 'Theirs');
   const session = { ...bench.contextOf('agent', 'ada').session, readInput: async () => Buffer.from(MINE) };
   const { stdout } = await runCommandLine(['doc', 'set', 'notes', '-', '--if-version=0', '--json'], session, 'cli');
-  expect(readFileSync(wordsOf(JSON.parse(stdout).error.hints.at(-1)).at(-1) ?? '', 'utf8')).toBe(MINE);
+  expect(
+    readFileSync(wordsOf(JSON.parse(stdout).error.hints.at(-1)).find((word) => word.endsWith('.md')) ?? '', 'utf8'),
+  ).toBe(MINE);
 });
 
 test('of two offline edits one counts, and the text of the other can still be read', async () => {

@@ -11,12 +11,12 @@ export const ifVersion = v.optional(
 );
 
 /** Adds to the refusal of a stale edit the command that holds its text. */
-export const keepingText = (again: () => string) => (error: unknown) => {
+export const keepingText = (again: () => Promise<string>) => async (error: unknown) => {
   if (!(error instanceof Refusal) || error.code !== 'stale-edit') throw error;
   throw new Refusal(
     error.code,
     `${error.message} Your text is not lost: read the newer one, and if yours should replace it, give the last command below.`,
-    [...error.hints, again()],
+    [...error.hints, await again()],
   );
 };
 

@@ -58,7 +58,7 @@ export async function drive(site: Site, { briefs, usd = Infinity, patience, agai
     // A site remembers its baseline, and the base moves with each round.
     const here = { ...site };
     await noticeReverts(context);
-    const outcome = await measure(here);
+    const { outcome, output } = await measure(here);
     const progress = progressOf(outcome);
     const message = describeOutcomeProgress(outcome);
     context.session.say(`Outcome: ${message}`);
@@ -83,7 +83,7 @@ export async function drive(site: Site, { briefs, usd = Infinity, patience, agai
     await readyToGo(here, { land: false });
     const unit_budget = { ...config.unit_budget, usd: Math.min(config.unit_budget.usd, usd - spend.usd) };
     const { id, stuck } = await counting(() =>
-      proposeBrief({ ...site, config: { ...config, unit_budget } }, outcome, progress.value),
+      proposeBrief({ ...site, config: { ...config, unit_budget } }, outcome, progress.value, output),
     );
     if (!id) return { stop: 'stalled', message: `The supervisor sees no way on: ${stuck}`, next: 'muster talk' };
     proposed++;
@@ -98,7 +98,7 @@ export async function drive(site: Site, { briefs, usd = Infinity, patience, agai
   return {
     ...stop,
     progress: progressOf(outcomeOf(state)),
-    briefs: roundsOf(state).filter(({ id }) => pursued.has(id)),
+    briefs: [...pursued].flatMap((id) => roundsOf(state).findLast((each) => each.id === id) ?? []),
     spend,
   };
 }

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { line, prose } from '../../domain/fields.ts';
 import { option, outcomePursued } from '../../domain/owner/outcome/events.ts';
 import { OUTCOME, type Outcome } from '../../domain/owner/outcome/model.ts';
-import { oneLine } from '../../kernel/text.ts';
+import { fenced, oneLine } from '../../kernel/text.ts';
 import { asJson } from '../../planning/briefing.ts';
 import { anyOf } from '../../planning/criteria.ts';
 import { briefFrom, intake } from '../../planning/intake.ts';
@@ -18,13 +18,19 @@ const schema = v.pipe(
 );
 
 /** Has the supervisor rank what would move the outcome, and takes in its brief for the best of them. */
-export async function proposeBrief(site: Site, { statement, measure, version, last }: Outcome, from: number) {
+export async function proposeBrief(
+  site: Site,
+  { statement, measure, version, last }: Outcome,
+  from: number,
+  output: string,
+) {
   const { context } = site;
   const rounds = roundsOf(await context.read()).map(({ open: _, moved: __, ...round }) => round);
   const { answer, actor } = await askSupervisor(site, {
     ...{ doing: 'ranking what would move the outcome', template, schema, tries: 3, commit: last?.commit },
     values: {
       outcome: asJson({ statement, ...measure, now: from }),
+      output: fenced(output, 'text'),
       rounds: rounds.length > 0 ? asJson(rounds) : 'There are none.',
     },
   });

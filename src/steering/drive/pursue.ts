@@ -2,6 +2,7 @@ import { BRIEF } from '../../domain/briefs/model.ts';
 import { briefDropped } from '../../domain/briefs/text-events.ts';
 import { find } from '../../domain/kind.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { NO_SPEND } from '../../kernel/spend.ts';
 import { goBrief } from '../../planning/go-brief.ts';
 import { type RunReport, showRun } from '../../runner/report.ts';
 import type { Site } from '../../site/site.ts';
@@ -46,7 +47,7 @@ export async function pursue(site: Site, id: string) {
     const { report } = await learningFrom(site, () => goBrief(site, id, { land: false, autoFix: !score }));
     signal.throwIfAborted();
     context.session.say(
-      report ? showRun({ ...report, next: undefined }) : `Its plan is halted: muster brief show ${id}`,
+      report ? showRun({ ...report, next: undefined, spend: NO_SPEND }) : `Its plan is halted: muster brief show ${id}`,
     );
     return report && stopAfter(id, report);
   } catch (error) {

@@ -46,7 +46,11 @@ export default defineCommand({
     const text = (await textOf(given, file, context)).replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
     if (!text.trim()) throw usageError('The text is empty.', [`muster doc retire ${name}`]);
     const version = (ifVersion ?? before.version) + 1;
-    const again = () => context.commandLine({ ifVersion: undefined, ...(given === '-' && setAside(text, context)) });
+    const again = async () =>
+      context.commandLine({
+        ifVersion: documentNamed(name, await context.read()).version,
+        ...(given === '-' && setAside(text, context)),
+      });
     const { state } = await context
       .write(text === before.text ? [] : [documentWritten(before.id, { version, text })])
       .catch(keepingText(again));

@@ -31,7 +31,7 @@ export default defineCommand({
         ...setWordsAside(lesson.id, lesson.sent ? [summary] : [], before),
         lessonChanged(lesson.id, { ...content, version: (input.ifVersion ?? lesson.version) + 1 }),
       ];
-    }).catch(keepingText(() => context.commandLine({ ifVersion: undefined })));
+    }).catch(keepingText(async () => context.commandLine({ ifVersion: undefined })));
     return lessonResult(id, state);
   },
   show: showLessonResult,

@@ -39,10 +39,11 @@ Example:
     const measure = command && target !== undefined && direction ? { command, target, direction } : undefined;
     if (!measure && (command ?? target ?? direction) !== undefined)
       throw usageError('--measure, --target and --direction go together.', ['muster outcome set --help']);
-    const version = (ifVersion ?? outcomeOf(await context.read()).version) + 1;
+    const versionNow = async () => outcomeOf(await context.read()).version;
+    const version = (ifVersion ?? (await versionNow())) + 1;
     await context
       .write([outcomeSet(OUTCOME.prefix, { version, statement, measure })])
-      .catch(keepingText(() => context.commandLine({ ifVersion: undefined })));
+      .catch(keepingText(async () => context.commandLine({ ifVersion: await versionNow() })));
     if (measure) await measureIfPossible(context);
     return outcomeView(await context.read());
   },
