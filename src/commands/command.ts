@@ -20,7 +20,7 @@ export interface Command<Entries extends v.ObjectEntries = v.ObjectEntries, Data
   show(data: Data): string;
   exit?(data: Data): ExitCode;
   /** It tells of its writes itself, so the usual "Recorded … Undo: …" line is left out. */
-  quiet?: boolean;
+  quiet?: boolean | ((data: Data) => boolean);
 }
 
 export const defineCommand = <Entries extends v.ObjectEntries, Data extends object>(command: Command<Entries, Data>) =>

@@ -75,7 +75,8 @@ export async function execute(listing: Listing, given: unknown, session: Session
     const input = parseInput(listing.name, command, given);
     const context = new Context(session, (changes) => commandLineOf(listing.name, command, { ...input, ...changes }));
     const data = await command.run(input, context);
-    const writes = context.written.length > 0 && !command.quiet ? await describeWrites(context.written) : undefined;
+    const quiet = typeof command.quiet === 'function' ? command.quiet(data) : command.quiet;
+    const writes = context.written.length > 0 && !quiet ? await describeWrites(context.written) : undefined;
     return {
       envelope: { ok: true, data: { ...writes?.fields, ...data } },
       exit: command.exit?.(data) ?? EXIT.done,

@@ -1,9 +1,6 @@
 import { questionId } from '../../domain/owner/questions/events.ts';
-import { addGuideline } from '../../domain/records/guidelines/drafts.ts';
-import { DECISION } from '../../domain/records/guidelines/model.ts';
-import { randomId } from '../../kernel/ids.ts';
+import type { Question } from '../../domain/owner/questions/model.ts';
 import { Refusal } from '../../kernel/refusal.ts';
-import { oneLine } from '../../kernel/text.ts';
 import { answerDrafts, questionIn } from '../../steering/inbox/answers.ts';
 import { nothingAsked, requireShown, subjectNamed, waitingUnder } from '../../steering/inbox/find.ts';
 import { itemOf } from '../../steering/inbox/items.ts';
@@ -19,11 +16,10 @@ export default defineCommand({
     shown: shownCode,
   },
   positionals: ['id', 'answer'],
-  help: 'An answer is words for agents to read, and approves nothing. Answering again replaces the answer.',
+  help: 'An answer is words for agents to read, and approves nothing. Answering again replaces the answer, and any rule made of it.',
   async run({ id: typed, answer, rule, shown }, context) {
-    const ruleId = rule ? randomId(DECISION.prefix) : undefined;
     let id = typed;
-    const { events } = await context.write((state) => {
+    const { events, state: after } = await context.write((state) => {
       const subject = subjectNamed(typed, state);
       const question = questionIn(subject, state);
       const waiting = waitingUnder(typed, state);
@@ -37,16 +33,10 @@ export default defineCommand({
       if (!question || (shown && !open)) throw nothingAsked(typed);
       if (open) requireShown(itemOf(open.row, state), shown);
       id = questionId(question);
-      const standing = { text: answer, why: `The owner's answer to: ${question}`, confirmed: true };
-      return [
-        ...answerDrafts(question, answer, state),
-        ...(ruleId
-          ? addGuideline(DECISION, { ...standing, id: ruleId, text: `${oneLine(question, 120)} ${answer}` })
-          : []),
-      ];
+      return answerDrafts(question, answer, state, rule);
     });
     const unblocked = events.filter(({ type }) => type === 'work.unblocked').map(({ subject }) => subject);
-    return { id, answer, unblocked, rule: ruleId };
+    return { id, answer, unblocked, rule: after.get<Question>(id)?.rule };
   },
   show: ({ id, unblocked, rule }) =>
     [

@@ -27,7 +27,8 @@ export default defineCommand({
         const lines = [
           `Why: ${oneLine(why, 600)}`,
           ...(detail.lesson ? [`Agents would be told: ${oneLine(detail.lesson.summary, 4000)}`] : []),
-          ...(detail.options ?? []).map((option) => `Option: ${option}`),
+          ...(detail.widening?.wins ?? []).map(({ outcome = '' }) => `Delivered: ${oneLine(outcome)}`),
+          ...(detail.options ?? []).map((option) => `Option: ${oneLine(option, 600)}`),
           ...(kind === 'delivery' ? new Set([...detail.units.flatMap(({ notes }) => notes), ...detail.notes]) : []),
           `Holds up: ${holdsUp > 0 ? count(holdsUp, 'unit') : 'no unit'}`,
           `Recommended: ${oneLine(recommended, 600)}`,

@@ -78,7 +78,6 @@ export default defineCommand({
     shown: shownCode,
   },
   positionals: ['ids'],
-  quiet: true,
   help: 'Proven work is delivered at once. Read it first with: muster proof <id> --diff',
   async run({ ids, shown }, context) {
     if (ids.length === 0) throw usageError('Name a brief, a unit or another item of the inbox.', ['muster inbox']);
@@ -91,6 +90,7 @@ export default defineCommand({
       'muster inbox',
     ]);
   },
+  quiet: (data) => !('decided' in data),
   show: (data) => ('decided' in data ? showDecided(data) : showRun(data)),
   exit: (data) => ('decided' in data ? EXIT.done : exitOfRun(data)),
 });

@@ -51,7 +51,7 @@ function askOfWidening(name: string, view: View): Wording {
     kind: 'widening',
     id,
     asks: 'Widen trust',
-    about: `Let ${name} ${MAY[stepUp(level) ?? level]} without asking you`,
+    about: `Let the agent "${name}" ${MAY[stepUp(level) ?? level]} without asking you`,
     why: `It has ${count(offer?.wins.length ?? 0, 'delivered unit')} that passed their checks with no waiver, none known to be reverted.`,
     recommended: 'Say yes if you were content with those. A revert or a breach of policy ends delivery without asking.',
     command: `muster approve ${id}`,

@@ -2,7 +2,7 @@ import { count } from '../../kernel/text.ts';
 import type { View } from '../../ledger/rules.ts';
 import { describeWriter } from '../kind.ts';
 import { isEnrolledMachine, projectOf } from '../project/model.ts';
-import { coverCommand, labelOf, uncovered } from '../work/coverage.ts';
+import { coverCommand, hasCommands, labelOf, uncovered } from '../work/coverage.ts';
 import { isClosed, type Unit } from '../work/model.ts';
 import { nextStepFor } from '../work/next-step.ts';
 import type { Wording } from './wording.ts';
@@ -46,7 +46,10 @@ export function askOfUnit(unit: Unit, ask: string, view: View): Wording {
       ...{ kind: 'criterion', id: `${id}:${labelOf(unit, person)}` },
       ...{ asks: `Confirm ${labelOf(unit, person)}`, about: person.text },
       why: `Only a person can judge this part of "${outcome}".`,
-      recommended: person.verify ?? 'Confirm it once you have seen for yourself that it holds.',
+      recommended:
+        unit.provenOrder || !hasCommands(unit)
+          ? (person.verify ?? 'Confirm it once you have seen for yourself that it holds.')
+          : 'Wait: it is not built yet, so there is nothing to see.',
       command: coverCommand(unit, person),
     };
   const decision = ask === 'decision' && openDecisions(unit)[0];

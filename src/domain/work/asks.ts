@@ -11,7 +11,8 @@ export function asksOf(unit: Unit, view: View): Ask[] {
   const asks = unit.criteria.filter(({ owner, cover }) => owner && !cover).map(({ id }) => id as Ask);
   const decision = [unit, ...unit.criteria.filter(({ owner }) => !owner)].some(({ block }) => block?.on === 'decision');
   if (decision) asks.push('decision');
-  if (unit.block) return asks;
+  // A yes could deliver nothing until those are settled.
+  if (unit.block || (unit.provenOrder && asks.length > 0)) return asks;
   if (unit.provenOrder && (unit.held || !mayDeliver(unit, view))) asks.push('delivery');
   else if (unit.request) asks.push('exemption');
   else if (unit.ending && NEEDS_OWNER.has(unit.ending.reason)) asks.push('stopped');

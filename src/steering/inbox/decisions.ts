@@ -16,7 +16,7 @@ import { DECISION, guidelineKindOf } from '../../domain/records/guidelines/model
 import { unitResumed } from '../../domain/running/events.ts';
 import { cover, declared } from '../../domain/work/criteria-events.ts';
 import { unitAccepted, unitRetired } from '../../domain/work/events.ts';
-import { UNIT } from '../../domain/work/model.ts';
+import { UNIT, UNITS } from '../../domain/work/model.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Draft } from '../../ledger/event.ts';
 import type { Reader } from '../../ledger/reader.ts';
@@ -63,7 +63,11 @@ export function sayYes(asked: Case): Decided {
       return { drafts: [unitAccepted(subject, {})], said: 'Accepted', next: `muster run ${subject}` };
     case 'criterion': {
       const unit = find(state, UNIT, subject);
-      return { drafts: [cover(unit, declared(unit, askOf(row)), why ?? 'Confirmed by the owner.')], said: 'Confirmed' };
+      return {
+        drafts: [cover(unit, declared(unit, askOf(row)), why ?? 'Confirmed by the owner.')],
+        said: 'Confirmed',
+        next: unit.provenOrder && 'muster inbox',
+      };
     }
     case 'plan': {
       const score = find(state, BRIEF, subject).score?.event ?? '';
@@ -81,7 +85,9 @@ export function sayYes(asked: Case): Decided {
       return { drafts: [lessonKept(subject, { shown: digestOfLesson(find(state, LESSON, subject)) })], said: 'Kept' };
     case 'widening': {
       const { profile, wins } = offerIn(asked);
-      return { drafts: [widening(profile, wins, state)], said: 'Widened' };
+      // What is proven already leaves the inbox, and it takes a run to deliver it.
+      const next = state.count(UNITS.withStatus('proven')) > 0 ? 'muster run' : undefined;
+      return { drafts: [widening(profile, wins, state)], said: 'Widened', next };
     }
     case 'replacement': {
       const kind = guidelineKindOf(subject) ?? DECISION;

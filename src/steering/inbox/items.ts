@@ -5,7 +5,7 @@ import { LESSON, lessonView } from '../../domain/owner/lessons/model.ts';
 import { QUESTION } from '../../domain/owner/questions/model.ts';
 import { digestToSign, stillAsked } from '../../domain/owner/trust/go-ahead.ts';
 import { GO_AHEAD } from '../../domain/owner/trust/go-ahead-model.ts';
-import { levelOf, stepUp, trustOf } from '../../domain/owner/trust/model.ts';
+import { levelOf, stepUp, TRUST, trustOf } from '../../domain/owner/trust/model.ts';
 import type { Wording } from '../../domain/owner/wording.ts';
 import { describeCriterion } from '../../domain/work/coverage.ts';
 import { BRIEF_OF_UNIT, isClosed, UNIT, UNITS, type Unit } from '../../domain/work/model.ts';
@@ -70,6 +70,12 @@ function detailOf(row: Row, { kind, id }: Wording, units: Unit[], state: Reader)
   };
 }
 
+function readCommand(subject: string) {
+  if (subject === TRUST.prefix) return 'muster trust';
+  const noun = { [BRIEF_OF_UNIT.prefix]: 'brief ', [LESSON.prefix]: 'knowledge ' }[prefixOf(subject)];
+  return `muster ${noun ?? ''}show ${subject}`;
+}
+
 export function itemOf(row: Row, state: Reader) {
   const wording = describeWaiting(row, state);
   const { kind, id, asks, about, why, recommended } = wording;
@@ -80,12 +86,12 @@ export function itemOf(row: Row, state: Reader) {
     kind === 'delivery' ? shownDigest(delivered) : digestOf({ kind, id, about, why, recommended, detail }).slice(0, 12);
   const typed = (verb: string, rest = '') => `muster ${verb} ${shellWord(id)}${rest} --shown ${shown}`;
   const subject = subjectIn(id);
-  const hasDiff = kind === 'delivery' || kind === 'exemption';
+  const hasDiff = kind === 'delivery' || kind === 'exemption' || (kind === 'criterion' && named[0]?.provenOrder);
   return {
     ...{ id, kind, subject, asks, about, why, recommended, shown, detail },
     command: kind === 'question' ? typed('answer', ' "<the answer>"') : typed('approve'),
     reject: typed('reject', ' --why "<reason>"'),
-    read: hasDiff ? `muster proof ${subject} --diff` : kind === 'widening' ? 'muster trust' : `muster show ${subject}`,
+    read: hasDiff ? `muster proof ${subject} --diff` : readCommand(subject),
   };
 }
 

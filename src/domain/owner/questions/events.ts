@@ -45,9 +45,9 @@ export const questionLinked = defineChange({
 export const questionAnswered = defineChange({
   type: 'question.answered',
   on: QUESTION,
-  data: v.object({ text: prose }),
+  data: v.object({ text: prose, rule: v.optional(name) }),
   authority: 'owner',
-  evolve: (question, { text }, event) => ({ ...question, answer: { ...stampOf(event), text } }),
+  evolve: (question, { text, rule }, event) => ({ ...question, rule, answer: { ...stampOf(event), text } }),
   says: ({ text }) => `answered: ${oneLine(text)}`,
 });
 

@@ -12,6 +12,8 @@ export interface Question {
   asked: Stamp;
   order: string;
   answer?: Stamp & { text: string };
+  /** The standing rule that the answer was made into. */
+  rule?: string;
 }
 
 export const QUESTION: Kind<Question> = { prefix: 'q', noun: 'question', listedBy: 'muster inbox' };
