@@ -39,7 +39,13 @@ async function openStream(dir: string, env: Environment) {
   const state = await ledger.read();
   const project = projectOf(state).identity as string;
   const seen = Object.fromEntries(state.heads().map(({ stream, seq }) => [stream, seq]));
-  const place = { v: FORMAT, stream: 's-history', seq: 0, prev: null as string | null, clock: state.events.last().clock };
+  const place = {
+    v: FORMAT,
+    stream: 's-history',
+    seq: 0,
+    prev: null as string | null,
+    clock: state.events.last().clock,
+  };
   ledger.close();
   const keys = { muster: loadKey(keyFile(env, 'machine')), person: loadKey(keyFile(env, 'owner')), agent: undefined };
   const lines: string[] = [];

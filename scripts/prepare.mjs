@@ -19,7 +19,7 @@ if (!process.env._PACOTE_NO_PREPARE_ && root.includes('git-clone') && existsSync
   const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   writeFileSync(
     join(root, 'package.json'),
-    JSON.stringify({ ...manifest, bundleDependencies: Object.keys(manifest.dependencies) }),
+    JSON.stringify({ ...manifest, bundleDependencies: Object.keys(manifest.optionalDependencies) }),
   );
 }
 

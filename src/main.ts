@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { existsSync, writeSync } from 'node:fs';
 import { codeOf } from './kernel/refusal.ts';
 import { bridgeFile, tryLocate } from './project/locate.ts';

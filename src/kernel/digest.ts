@@ -1,7 +1,9 @@
-import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 
-export const sha256 = (content: string | Uint8Array) => hash('sha256', content);
+// Asked for on use, since a read that hashes nothing should not wait for it to load.
+export const nodeCrypto = () => process.getBuiltinModule('node:crypto');
+
+export const sha256 = (content: string | Uint8Array) => nodeCrypto().hash('sha256', content);
 
 /** RFC 8785. */
 export const canonicalJson = (value: unknown) => canonicalize(value) ?? 'null';
