@@ -3,7 +3,8 @@ import type { Plugin } from 'esbuild';
 // Small, or needed by everyday commands.
 const INLINE = /^(valibot|canonicalize|fastest-levenshtein|libsql)$/;
 
-const fileOf = (specifier: string) => `lib-${/^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0].replace('@', '').replace('/', '-')}`;
+const fileOf = (specifier: string) =>
+  `lib-${/^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0].replace('@', '').replace('/', '-')}`;
 
 /**
  * Gives each package a file of its own, which is read only when it is used. `leaveOut` is for the build of the code that
