@@ -24,6 +24,7 @@ test.each(['claude', 'codex', 'gemini'] as const)("%s acts through Muster with a
   );
   const { data, text } = await muster.asOwner('talk', 'Use UTC, and set the outcome');
   expect(data?.reply.text, text).toBe('Recorded.\n\nThe outcome is yours to set.');
+  expect(text, 'shown live').toContain('\x1b[?7lRecorded.');
   const [recorded, refused, written] = model.requests.at(-1)?.results ?? [];
   expect(recorded).toContain('Recorded e-');
   expect(refused).toContain('not open to this caller');
