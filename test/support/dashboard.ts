@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -60,4 +61,14 @@ export async function startDashboard(args: string[], { cwd, env, asAgent }: Plac
       return (await closed)[0];
     },
   };
+}
+
+/** Spends a link as a browser would, and gives the header that the API wants. */
+export async function authorise(link: string) {
+  const { origin, host, hash } = new URL(link);
+  const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+  const pairing = async (init?: RequestInit) => (await (await fetch(`${origin}/pairing`, init)).json()) as any;
+  const { nonce } = await pairing();
+  const { secret } = await pairing({ method: 'POST', headers: bearer(hash.replace('#pair=', '')) });
+  return bearer(createHmac('sha256', secret).update(`${nonce} ${host}`).digest('hex'));
 }

@@ -20,13 +20,14 @@ function nameOf({ from, to, new: added, deleted, oldMode, newMode }: parseDiff.F
 const Chunk = ({ content, changes }: parseDiff.Chunk) => (
   <tbody>
     <tr class="hunk">
-      <td colSpan={3}>{revealed(content)}</td>
+      <td colSpan={4}>{revealed(content)}</td>
     </tr>
     {changes.map((change, index) => (
       <tr key={index} class={change.type}>
         <td>{change.type === 'normal' ? change.ln1 : change.type === 'del' && change.ln}</td>
         <td>{change.type === 'normal' ? change.ln2 : change.type === 'add' && change.ln}</td>
-        <td>{revealed(change.content)}</td>
+        <td>{change.content[0]}</td>
+        <td>{revealed(change.content.slice(1))}</td>
       </tr>
     ))}
   </tbody>
@@ -57,6 +58,7 @@ export function Diff({ patch, id }: { patch: string | undefined; id: string }) {
             <colgroup>
               <col />
               <col />
+              <col class="sign" />
             </colgroup>
             {file.chunks.map((chunk) => (
               <Chunk key={chunk.content} {...chunk} />

@@ -16,8 +16,9 @@ function roundsOf({ rounds, receipts }: Proof) {
   return rounds.map((round) => ({ ...round, receipts: left.splice(0, round.receiptCount) }));
 }
 
-const Result = ({ passed, children }: { passed: boolean; children: string }) => (
-  <Badge tone={passed ? 'proved' : 'stopped'}>
+const Result = ({ passed, step, children }: { passed: boolean; step?: string; children: string }) => (
+  // To pass without the change is no good sign.
+  <Badge tone={passed ? (step === 'before' ? 'claimed' : 'proved') : 'stopped'}>
     <Icon name={passed ? 'check' : 'close'} />
     {children}
   </Badge>
@@ -39,7 +40,7 @@ function Criterion({ criterion, receipts }: { criterion: CriterionView; receipts
           {own.map(({ step, passed, signature }, index) => (
             <span key={signature}>
               {index > 0 && <Icon name="arrow" />}
-              <Result passed={passed}>{`${passed ? 'passed' : 'failed'} ${step}`}</Result>
+              <Result passed={passed} step={step}>{`${passed ? 'passed' : 'failed'} ${step}`}</Result>
             </span>
           ))}
         </p>
@@ -74,7 +75,9 @@ export function Criteria({ proof }: { proof: Proof }) {
 const Found = ({ step, criterion, message, advice, output }: Finding) => (
   <div class="finding">
     <p>
-      <b>{[step, criterion].filter(Boolean).join(' ')}:</b> {message} <span class="muted">{advice}</span>
+      <b>{[step, criterion].filter(Boolean).join(' ')}:</b>{' '}
+      {message.split('`').map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}{' '}
+      <span class="muted">{advice}</span>
     </p>
     {output && (
       <Fold summary="Output">
@@ -89,7 +92,9 @@ const Receipt = ({ step, criterion, passed, command, exitCode, tests, tree, dura
     <span>
       {step} <span class="muted">{criterion ?? 'suite'}</span>
     </span>
-    <Result passed={passed}>{passed ? 'passed' : 'failed'}</Result>
+    <Result passed={passed} step={step}>
+      {passed ? 'passed' : 'failed'}
+    </Result>
     <div>
       <code>{command}</code>
       <p class="muted">
@@ -107,7 +112,7 @@ export function Receipts({ proof }: { proof: Proof }) {
   const lastGate = rounds.findLast(({ kind }) => kind === 'gate');
   return (
     <div class="rounds">
-      {rounds.map((round) => (
+      {rounds.toReversed().map((round) => (
         <Fold
           key={round.event}
           class="panel"

@@ -16,7 +16,7 @@ export function InboxCard({ item }: { item: Item }) {
         {holdsUp > 0 && <Badge>Holds up {plural(holdsUp, 'unit')}</Badge>}
       </header>
       <h2>
-        <a href={kind === 'widening' ? '#/outcome' : linkTo(subject)}>{about}</a>
+        <a href={linkTo(subject)}>{about}</a>
       </h2>
       <p class="muted">{why}</p>
       <Callouts of={kind === 'delivery' ? [...detail.units.flatMap(({ notes }) => notes), ...detail.notes] : []} />

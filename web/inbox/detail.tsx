@@ -25,7 +25,7 @@ function Evidence({ id, changed, oneOfMany }: { id: string; changed: boolean; on
 }
 
 /** What lies behind an item's plain words. */
-export function Detail({ item: { kind, detail } }: { item: Item }) {
+export function Detail({ item: { kind, about, detail } }: { item: Item }) {
   const { units, lesson, widening } = detail;
   if (lesson)
     return (
@@ -54,8 +54,8 @@ export function Detail({ item: { kind, detail } }: { item: Item }) {
           key={id}
           summary={
             <>
-              <span class="grow">{outcome}</span>
-              <span class="muted">{commit ? 'Proof and diff' : 'Criteria'}</span>
+              {outcome !== about && <span class="grow">{outcome}</span>}
+              <span class={outcome === about ? undefined : 'muted'}>{commit ? 'Proof and diff' : 'Criteria'}</span>
             </>
           }
         >

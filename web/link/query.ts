@@ -8,12 +8,19 @@ interface Options {
   everyMs?: number | undefined;
   /** Rest this long between answers, for what is costly. */
   restMs?: number;
+  /** Do not ask for now. */
+  off?: boolean;
 }
 
 /** A read command's data, asked for again whenever the ledger changes. Until new input is answered, the old data stays. */
-export function useQuery<Called extends Name>(name: Called, input: InputOf<Called>, { everyMs, restMs }: Options = {}) {
+export function useQuery<Called extends Name>(
+  name: Called,
+  input: InputOf<Called>,
+  { everyMs, restMs, off }: Options = {},
+) {
   const [result, setResult] = useState<{ data?: DataOf<Called>; text?: string; error?: Refused }>({});
   useLayoutEffect(() => {
+    if (off) return;
     let [wanted, asking, stale] = [true, false, false];
     async function ask() {
       stale = true;
@@ -38,6 +45,6 @@ export function useQuery<Called extends Name>(name: Called, input: InputOf<Calle
       unfollow();
       clearInterval(timer);
     };
-  }, [name, JSON.stringify(input), everyMs]);
+  }, [name, JSON.stringify(input), everyMs, off]);
   return result;
 }

@@ -17,6 +17,7 @@ export function linkWith(changes: Record<string, string | undefined>) {
 }
 
 /** Any record opens in the drawer, over the view that is showing. */
-export const linkTo = (id: string) => linkWith({ open: id.split('#')[0], tab: undefined });
+export const linkTo = (id: string) =>
+  ['outcome', 'trust'].includes(id) ? '#/outcome' : linkWith({ open: id.split('#')[0], tab: undefined });
 
 export const go = (link: string) => location.assign(link);

@@ -45,7 +45,7 @@ function TrustTile() {
               <i key={level} class={step <= at ? 'tone-done' : 'tone-open'} />
             ))}
           </span>
-          {data.earned ? 'A step is earned' : `${data.wins.length}${data.next ? ` of ${data.winsNeeded}` : ''} wins`}
+          {data.earned ? 'Step earned' : `${data.wins.length}${data.next ? ` of ${data.winsNeeded}` : ''} wins`}
         </span>
       )}
     </Tile>

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Refused } from '../link/call.ts';
 import { linkTo } from '../link/route.ts';
+import { createStore } from '../link/store.ts';
 import { ago, moment } from './format.ts';
 import { Icon, type IconName } from './icon.tsx';
 
@@ -25,7 +26,7 @@ export const IdLinks = ({ ids }: { ids: string[] }) => (
 /** A command's own words, with the ids in them as links. */
 export const LinkedText = ({ text }: { text: string }) => (
   <pre class="record panel padded">
-    {text.split(/\b([a-z]{1,3}-[0-9a-z]{12})\b/).map((part, at) =>
+    {text.split(/\b([a-z]{1,3}-[0-9a-z]{12,16})\b/).map((part, at) =>
       at % 2 ? (
         <a key={at} href={linkTo(part)}>
           {part}
@@ -58,11 +59,17 @@ export const Figures = ({ of }: { of: Record<string, string> }) => (
   </dl>
 );
 
-export const When = ({ at }: { at: string }) => (
-  <time dateTime={at} title={moment(at)}>
-    {ago(at)}
-  </time>
-);
+const minute = createStore(Date.now());
+setInterval(() => minute.set(Date.now()), 60_000);
+
+export function When({ at }: { at: string }) {
+  minute.use();
+  return (
+    <time dateTime={at} title={moment(at)}>
+      {ago(at)}
+    </time>
+  );
+}
 
 export const Badge = ({ tone, children }: Parent & { tone?: string | undefined }) => (
   <span class={`badge tone-${tone}`}>{children}</span>
@@ -99,11 +106,18 @@ export const Section = (props: Parent & { title: string; aside?: ComponentChildr
   </section>
 );
 
+const reveal = (tab: HTMLElement | null) => tab?.scrollIntoView({ block: 'nearest', inline: 'center' });
+
 export function Tabs(props: { label: string; current: string; tabs: [key: string, title: string, link: string][] }) {
   return (
     <nav class="tabs" aria-label={props.label}>
       {props.tabs.map(([key, title, link]) => (
-        <a key={key} href={link} aria-current={key === props.current ? 'page' : undefined}>
+        <a
+          key={key}
+          ref={key === props.current ? reveal : undefined}
+          href={link}
+          aria-current={key === props.current ? 'page' : undefined}
+        >
           {title}
         </a>
       ))}

@@ -21,6 +21,12 @@ export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; 
     setChosen(choice);
     onToggle?.(!!choice);
   }
+  function press(choice: Choice, { detail: clicks }: MouseEvent) {
+    // The second half of a double click would land on whatever has moved up into the first one's place.
+    if (clicks > 1) return;
+    if (choice.fields) choose(choice);
+    else choice.act(action.run, {});
+  }
   const choices = of.filter((choice) => !!choice);
   if (chosen?.fields)
     return (
@@ -43,7 +49,7 @@ export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; 
             type="button"
             class={choice.primary ? 'primary' : undefined}
             disabled={action.busy}
-            onClick={() => (choice.fields ? choose(choice) : choice.act(action.run, {}))}
+            onClick={(event) => press(choice, event)}
           >
             {choice.label}
           </button>

@@ -18,7 +18,7 @@ const PATHS = {
   lock: 'M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5',
   proposed: RING,
   next: RING,
-  active: `${RING}M8 5a3 3 0 0 1 0 6Z`,
+  active: RING,
   blocked: `${RING}M6.5 6v4M9.5 6v4`,
   stopped: `${RING}M8 5v3.5M8 10.8v.1`,
   proven: TICKED,
@@ -31,5 +31,6 @@ export type IconName = keyof typeof PATHS;
 export const Icon = ({ name }: { name: IconName }) => (
   <svg class={`icon icon-${name}`} viewBox="0 0 16 16" width="16" height="16" aria-hidden="true">
     <path d={PATHS[name]} />
+    {name === 'active' && <path d="M8 4.2a3.8 3.8 0 0 1 0 7.6Z" fill="currentcolor" stroke="none" />}
   </svg>
 );

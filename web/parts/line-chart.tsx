@@ -51,7 +51,7 @@ export function LineChart({ label, points, target, format, height, bare }: Props
         {target !== undefined && <line class="target" x1={left} x2={right} y1={y(target)} y2={y(target)} />}
         <polygon class="area" points={`${x(from)},${bottom} ${line} ${x(to)},${bottom}`} />
         <polyline class="line" points={line} />
-        {(bare || points.length > 60 ? points.slice(-1) : points).map(({ at, value }) => (
+        {(bare || points.length > 15 ? points.slice(-1) : points).map(({ at, value }) => (
           <circle key={at} class="dot" cx={x(at)} cy={y(value)} r={bare ? 2.5 : 3.5}>
             <title>{`${format(value)}, ${moment(at)}`}</title>
           </circle>

@@ -2,12 +2,15 @@ import { call, type Refused } from '../link/call.ts';
 import { createStore } from '../link/store.ts';
 
 /** The message that is being answered, with the reply so far. Kept here, so that it outlasts a look at another view. */
-export const exchange = createStore<{ message: string; did: string[]; text: string } | undefined>(undefined);
+export const exchange = createStore<{ message: string; after: number; did: string[]; text: string } | undefined>(
+  undefined,
+);
 export const draft = createStore('');
 export const failure = createStore<Refused | undefined>(undefined);
 
-export async function send(message: string) {
-  const now = { message, did: [] as string[], text: '' };
+/** `after` is how many messages came before it. */
+export async function send(message: string, after: number) {
+  const now = { message, after, did: [] as string[], text: '' };
   draft.set('');
   failure.set(undefined);
   exchange.set({ ...now });

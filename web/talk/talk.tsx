@@ -32,11 +32,11 @@ const Reply = ({ text, did = [], at, failure }: { text: string; did?: string[]; 
   </div>
 );
 
-function Composer({ busy }: { busy: boolean }) {
+function Composer({ busy, after }: { busy: boolean; after: number }) {
   const text = draft.use();
   function submit(event: Event) {
     event.preventDefault();
-    if (!busy && draft.get().trim()) send(draft.get());
+    if (!busy && draft.get().trim()) send(draft.get(), after);
   }
   return (
     <form class="composer panel" onSubmit={submit}>
@@ -59,10 +59,10 @@ export function Talk() {
   const [limit, setLimit] = useState(50);
   const now = exchange.use();
   // The chat is no part of the ledger, so no pulse tells of it.
-  const { data, error } = useQuery('talk history', { limit }, { everyMs: now ? 200 : 400 });
+  const { data, error } = useQuery('talk history', { limit }, { everyMs: 400, off: !!now });
   const refused = failure.use() ?? error;
-  const [last] = data?.items ?? [];
-  const unanswered = last?.from === 'you' && last.text === now?.message;
+  // Until the reply is whole, what the server has stored of this exchange is shown from `now` alone.
+  const earlier = data?.items.slice(now ? Math.max(0, data.total - now.after) : 0) ?? [];
   return (
     <View title="Talk" aside={<span class="muted">The agent can ask for work. It cannot approve anything.</span>}>
       <div class="chat">
@@ -75,18 +75,18 @@ export function Talk() {
                 meets the same gate.
               </Empty>
             )}
-            {data?.items
+            {earlier
               .toReversed()
               .map((said) =>
                 said.from === 'you' ? <Yours key={`you${said.at}`} {...said} /> : <Reply key={said.at} {...said} />,
               )}
-            {now && !unanswered && <Yours text={now.message} />}
+            {now && <Yours text={now.message} />}
             {now && <Reply {...now} />}
           </div>
         </Scroller>
         <div class="page">
           <Refusal error={refused} />
-          <Composer busy={!!now} />
+          <Composer busy={!!now} after={data?.total ?? 0} />
         </div>
       </div>
     </View>

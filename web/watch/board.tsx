@@ -26,11 +26,13 @@ const COLUMNS: [Status, whenEmpty?: string][] = [
 function Column({ status, whenEmpty }: { status: Status; whenEmpty: string | undefined }) {
   const [offset, setOffset] = useState(0);
   const { data, error } = useQuery('watch board', { status, offset, limit: 3 * STEP });
+  const live = status === 'active' && !!data?.total;
+  const output = useQuery('watch output', { lines: 1 }, { everyMs: 400, off: !live }).data?.items;
   if (!whenEmpty && !data?.total) return null;
   const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }) =>
     setOffset(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_PX / STEP) - 1) * STEP);
   return (
-    <section class="column" aria-label={STATUS_TITLES[status]}>
+    <section class={data?.total === 0 ? 'column vacant' : 'column'} aria-label={STATUS_TITLES[status]}>
       <h2>
         <Icon name={status} />
         {STATUS_TITLES[status]}
@@ -42,7 +44,7 @@ function Column({ status, whenEmpty }: { status: Status; whenEmpty: string | und
         <ol style={{ height: `${(data?.total ?? 0) * ROW_PX}px` }}>
           {data?.items.map((card, index) => (
             <li key={card.id} style={{ top: `${(data.offset + index) * ROW_PX}px` }}>
-              <UnitCard card={card} />
+              <UnitCard card={card} doing={output?.find(({ id }) => id === card.id)?.lines[0]?.text} />
             </li>
           ))}
         </ol>

@@ -25,7 +25,7 @@ function remarkOn({ status, waitsFor, blockedOn, reason, unproven, attempts }: C
   return attempts > 1 ? `attempt ${attempts}` : undefined;
 }
 
-export const UnitCard = ({ card }: { card: Card }) => (
+export const UnitCard = ({ card, doing }: { card: Card; doing?: string | undefined }) => (
   <a class={`card status-${card.status}`} href={linkTo(card.id)}>
     <span class="card-top">
       <Icon name={card.status} />
@@ -40,7 +40,7 @@ export const UnitCard = ({ card }: { card: Card }) => (
           <i key={index} class={`tone-${state}`} title={`c${index + 1} ${state}`} />
         ))}
       </span>
-      <span class="progress">{card.progress}</span>
+      <span class="progress">{doing ?? card.progress}</span>
       {card.spend.calls > 0 && <span class="cost">{cost(card.spend)}</span>}
     </span>
   </a>

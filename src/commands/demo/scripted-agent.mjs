@@ -61,11 +61,13 @@ const UNITS = [
     quote: 'Publish a feed.',
     outcome: 'Readers can follow a feed',
     criterion: 'The feed links to each post, newest first',
+    after: ['summary'],
     code: `import { link } from './link.js';
+import { summary } from './summary.js';
 
 export const feed = (posts) => ({
   version: 'https://jsonfeed.org/version/1.1',
-  items: posts.toReversed().map(({ title }) => ({ title, url: link(title) })),
+  items: posts.toReversed().map(({ title, text = '' }) => ({ url: link(title), summary: summary(text) })),
 });
 `,
     test: testOf('feed', "feed([{ title: 'Old' }, { title: 'New' }]).items[0].url", "'/posts/new'"),
@@ -75,6 +77,7 @@ export const feed = (posts) => ({
     quote: 'Show a preview when a post is shared.',
     outcome: 'Shared links show a preview',
     criterion: "The preview's description is the post's summary",
+    after: ['summary'],
     code: `import { summary } from './summary.js';
 
 export const preview = ({ title, text }) => ({ 'og:title': title, 'og:description': summary(text) });

@@ -31,7 +31,8 @@ export async function setScene(owner: Session) {
   await step('convention add', { text: 'One function a file, named as its file is' }, owner);
 }
 
-async function raiseMatters(cited: string, agent: Session) {
+async function raiseMatters(units: RunReport['units'], agent: Session) {
+  const cited = units.find(({ attempts }) => attempts > 1)?.id;
   const summary = 'Write an assertion that fails on the old code first: an empty test is refused.';
   const { data: lesson } = await step('knowledge add', { summary, scope: 'worker', cite: [cited] }, agent);
   await step('knowledge accept', { id: lesson.id }, agent);
@@ -57,6 +58,7 @@ async function raiseMatters(cited: string, agent: Session) {
     {
       ...{ outcome: 'Old posts are listed by year', why: 'Nothing links to a post once it leaves the front page.' },
       ...{ criteria: ['A post of 2024 is listed under 2024'], check: ['c1 node --test test/archive.test.js'] },
+      after: units.slice(-1).map(({ id }) => id),
     },
     agent,
   );
@@ -69,8 +71,7 @@ export async function tellStory(owner: Session) {
     await step('outcome measure', {}, owner);
     return data.units;
   }
-  const repaired = (await deliver(DEMO_BRIEF)).find(({ attempts }) => attempts > 1);
-  if (repaired) await raiseMatters(repaired.id, asAgent(owner));
-  await deliver('Give each post a summary. Publish a sitemap.');
-  await step('go', { brief: 'Publish a feed. Show a preview when a post is shared.' }, owner);
+  await raiseMatters(await deliver(DEMO_BRIEF), asAgent(owner));
+  await deliver('Publish a sitemap.');
+  await step('go', { brief: 'Give each post a summary. Publish a feed. Show a preview when a post is shared.' }, owner);
 }

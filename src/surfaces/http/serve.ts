@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { musterPlaces } from '../../host/workspace/places.ts';
 import { codeOf, messageOf, Refusal } from '../../kernel/refusal.ts';
 import type { Dashboard, Session } from '../../project/session.ts';
 import { createApp } from './app.ts';
@@ -36,13 +37,13 @@ export async function serveDashboard(terminal: Session, { session, secret, ports
         command.then(() => running.delete(command));
       },
     });
-    server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    server.on('request', getRequestListener(app.fetch));
 
     const link = newLink();
     const { prompter } = terminal;
     terminal.say(`Dashboard: ${link}`);
     terminal.say(`The link works once. ${prompter ? 'Enter prints another, and ' : ''}Ctrl-C stops the dashboard.`);
-    if (open) removeOpener = openInBrowser(link, terminal.env);
+    if (open) removeOpener = openInBrowser(link, terminal.env, musterPlaces(session.env).keys);
     onListening?.();
     while (!stopping.aborted && (await prompter?.ask('', { signal: stopping })) !== undefined)
       terminal.say(`Dashboard: ${newLink()}`);
