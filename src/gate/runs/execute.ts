@@ -62,7 +62,7 @@ function open(workshop: Workshop, { tree, commit }: Job, signal?: AbortSignal) {
   });
 }
 
-/** Runs a job in a clean checkout that nothing else has used or will use. */
+/** Runs a job in a clean checkout of its own. */
 export async function execute(workshop: Workshop, job: Job, signal?: AbortSignal): Promise<Run> {
   signal?.throwIfAborted();
   let workspace: Workspace;

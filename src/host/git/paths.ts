@@ -26,3 +26,6 @@ export const foldersAbove = (path: string) =>
   [...path.matchAll(/(?<=.)\/(?=.)/gs)].map(({ index }) => path.slice(0, index));
 
 export const isVirtualenv = (folder: string) => entryAt(join(folder, 'pyvenv.cfg')) !== undefined;
+
+/** A path as a pattern of .gitignore that matches nothing else. */
+export const literalPattern = (path: string) => path.replace(/[*?[\\]/g, '\\$&');

@@ -6,6 +6,7 @@ import { listEntries } from '../git/objects.ts';
 import { entryAt } from '../git/paths.ts';
 import { records } from '../git/run.ts';
 import { tryLock, withLock } from '../lock.ts';
+import { removeFolders } from './folders.ts';
 import { filesOf } from './layout.ts';
 import type { OutsideGit } from './outside-git.ts';
 import { digestOfInputs, type Inputs, manifestsIn, watchReads } from './setup-inputs.ts';
@@ -19,8 +20,18 @@ interface Job {
   record: WorkspaceRecord;
   /** The command, and whatever else outside the tree decides its result. */
   recipe: unknown;
+  /** What an earlier workspace in this folder installed, untouched since. */
+  present: Installed | undefined;
   run(): Promise<void>;
   signal: AbortSignal;
+}
+
+export interface Installed {
+  made: string[];
+  /** Names its inputs, where the result is one that can be kept. */
+  entry?: string;
+  /** A digest of its files' names, taken before anything ran beside them. */
+  listing?: string;
 }
 
 /** What the last run of a recipe showed. */
@@ -31,9 +42,9 @@ const INSTALLED =
 // Each is copied by a process of its own.
 const MOST_MADE_PATHS = 500;
 
-/** Runs set-up, or restores the result of a run that had the same inputs. Returns the paths that it made. */
-export async function setUp(job: Job): Promise<string[]> {
-  const { outside, cache, record, signal } = job;
+/** Runs set-up, or restores the result of a run that had the same inputs. */
+export async function setUp(job: Job): Promise<Installed> {
+  const { outside, cache, record, present, signal } = job;
   const { dir } = filesOf(outside.repository, job.folder);
   const entries = await listEntries(outside.repository, record.content);
   const copies = record.copied.map((path) => [
@@ -58,17 +69,27 @@ export async function setUp(job: Job): Promise<string[]> {
     const worthKeeping = !removes && made.length > 0 && made.length <= MOST_MADE_PATHS;
     const kept = worthKeeping && (await (entry === locked ? keep() : ifUnlocked(entry, keep)));
     writeLesson(lessonFile, kept ? inputs : 'nothing-to-keep');
-    return made;
+    return { made, entry: kept ? entry : undefined };
   }
 
+  function expectedEntry() {
+    const lesson = lastLesson();
+    return lesson && lesson !== 'nothing-to-keep' ? entryFor(lesson) : undefined;
+  }
+
+  if (present?.entry && present.entry === expectedEntry()) return present;
+  await removeFolders(...(present?.made ?? []).map((path) => join(dir, path)));
   const first = lastLesson()
     ? undefined
     : await withLock(join(cache, 'locks', recipe), async () => (lastLesson() ? undefined : runAndKeep()), signal);
   if (first) return first;
-  const lesson = lastLesson();
-  if (!lesson || lesson === 'nothing-to-keep') return runAndKeep();
-  const entry = entryFor(lesson);
-  return withLock(lockOf(entry), async () => (await restore(entry, dir)) ?? runAndKeep(entry), signal);
+  const entry = expectedEntry();
+  if (!entry) return runAndKeep();
+  const restoreOrRun = async () => {
+    const made = await restore(entry, dir);
+    return made ? { made, entry } : runAndKeep(entry);
+  };
+  return withLock(lockOf(entry), restoreOrRun, signal);
 }
 
 /** Whoever holds the lock is making or using the same result. To wait for them while holding another could deadlock. */

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../../kernel/refusal.ts';
 import { changesBetween } from '../git/diff.ts';
 import { SUBMODULE_MODE } from '../git/objects.ts';
-import { entryAt, foldersAbove } from '../git/paths.ts';
+import { entryAt, foldersAbove, literalPattern } from '../git/paths.ts';
 import type { IndexGit } from '../git/private-index.ts';
 import { asRecords, records } from '../git/run.ts';
 import { overlayTree } from '../git/trees.ts';
@@ -80,7 +80,7 @@ export async function trackedChanges(index: IndexGit, dir: string) {
 async function litterExcludes(index: IndexGit) {
   const tracked = records(await index.run(['ls-files', '-z', '--cached', '--ignored', '--exclude=node_modules']));
   const folders = new Set(tracked.flatMap(foldersAbove).filter((folder) => basename(folder) === 'node_modules'));
-  return [...LITTER, ...[...folders].map((folder) => `--exclude=!/${folder.replace(/[*?[\\]/g, '\\$&')}`)];
+  return [...LITTER, ...[...folders].map((folder) => `--exclude=!/${literalPattern(folder)}`)];
 }
 
 /** Git lists a nested repository as one folder, but looks inside any folder in which the index has an entry. */

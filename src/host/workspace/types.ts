@@ -30,7 +30,7 @@ export interface Workspace {
   snapshot(): Promise<string>;
   /** Runs the project's pre-commit hook, confined, with the folder's changes staged. Undefined when there is none. */
   runCommitHooks(): Promise<ProcessResult | undefined>;
-  /** Ends its processes and removes it, following no link. */
+  /** Ends its processes and gives up its folder, following no link. */
   close(): Promise<void>;
 }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Config } from '../config/schema.ts';
 import { endWithThisProcess } from '../process/family.ts';
@@ -41,6 +40,7 @@ export async function openWorkshop(
     outside,
     confine,
     writeGit,
+    spares: { bare: [], setUp: [] },
     closing: closing.signal,
   };
   const dismissWatcher = endWithThisProcess(layout.mark);
@@ -48,8 +48,7 @@ export async function openWorkshop(
 
   async function open(checkout: Checkout): Promise<Workspace> {
     closing.signal.throwIfAborted();
-    // Names are all of one length, so that a cached set-up can be moved from one workspace to another.
-    const opening = openWorkspace(bench, randomBytes(5).toString('hex'), checkout);
+    const opening = openWorkspace(bench, checkout);
     live.add(opening);
     const forget = () => live.delete(opening);
     opening.catch(forget);

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Config, inMs } from '../config/schema.ts';
@@ -15,8 +16,9 @@ import type { OutsideGit } from './outside-git.ts';
 import { packageCaches } from './package-caches.ts';
 import type { Environment } from './places.ts';
 import { reservePorts } from './ports.ts';
-import { setUp } from './setup.ts';
+import { type Installed, setUp } from './setup.ts';
 import { snapshotOf, type WorkspaceRecord } from './snapshot.ts';
+import { markAsClean, reclaim, type Spare } from './spares.ts';
 import { type Checkout, type Protection, SetupFailed, type Workspace } from './types.ts';
 
 /** What the workspaces of one workshop share. */
@@ -29,19 +31,27 @@ export interface Bench {
   outside: OutsideGit;
   confine: Confine;
   writeGit(dir: string, head: string): void;
+  spares: Record<'bare' | 'setUp', Spare[]>;
   /** Aborted when the workshop closes. */
   closing: AbortSignal;
 }
 
-export async function openWorkspace(bench: Bench, name: string, checkout: Checkout): Promise<Workspace> {
+export async function openWorkspace(bench: Bench, checkout: Checkout): Promise<Workspace> {
   const { config, protection, layout, outside, ownerEnv } = bench;
-  const folder = join(layout.home, name);
+  const setup = checkout.setup === false ? undefined : config.setup;
+  const spares = bench.spares[setup ? 'setUp' : 'bare'];
+  const spare = spares.pop();
+  const reused = spare && (await reclaim(outside, spare, checkout.content));
+  // Names are all of one length, so that a cached set-up can be moved from one workspace to another.
+  const name = randomBytes(5).toString('hex');
+  const folder = reused?.folder ?? join(layout.home, name);
   const temp = join(layout.temps, name);
   const { dir, index, record: recordFile } = filesOf(outside.repository, folder);
   const ports = await reservePorts(layout.tempRoot);
   const running = new Set<RunningProcess>();
   const record: WorkspaceRecord = { label: checkout.label, head: checkout.head, content: checkout.content, copied: [] };
   let env: Record<string, string>;
+  let worthKeeping: Spare | undefined;
   let closed: Promise<void> | undefined;
 
   const start: Workspace['start'] = ({ access = {}, ...spec }) => {
@@ -71,7 +81,8 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
     await Promise.all([...running].map(({ result }) => result));
     // A half-removed folder must not be taken for abandoned work.
     rmSync(recordFile, { force: true });
-    await removeFolders(folder, temp);
+    await removeFolders(temp, ...(worthKeeping ? [] : [folder]));
+    if (worthKeeping) spares.push(worthKeeping);
     ports.release();
   }
   const close = () => {
@@ -96,8 +107,18 @@ export async function openWorkspace(bench: Bench, name: string, checkout: Checko
     bench.writeGit(dir, checkout.head);
     await indexAtHead(outside, dir, index, checkout);
     record.copied = await copyListed(outside.repository, config.copy, dir);
-    if (config.setup && checkout.setup !== false)
-      record.setup = await prepare(bench, config.setup, folder, record, start);
+    const installed = setup
+      ? await install(bench, setup, { folder, record, present: reused?.packages }, start)
+      : undefined;
+    // No snapshot would hold these anyway.
+    const onlyPackages = installed?.made.every((path) => /(^|\/)(node_modules|\.venv)$/.test(path));
+    if (installed && !onlyPackages) record.setup = await leftBySetup(outside, folder, record, installed);
+    worthKeeping = await markAsClean(
+      outside,
+      folder,
+      checkout.content,
+      onlyPackages && installed?.entry ? installed : undefined,
+    );
     writeFileSync(join(folder, 'partial'), JSON.stringify(record));
     renameSync(join(folder, 'partial'), recordFile);
   } catch (error) {
@@ -114,11 +135,10 @@ const IN_PROJECT = { POETRY_VIRTUALENVS_IN_PROJECT: 'true', PIPENV_VENV_IN_PROJE
 // Muster runs the hooks itself, and an install that calls git can be reused for no other commit.
 const NO_HOOK_INSTALL = { HUSKY: '0', SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1' };
 
-async function prepare(
+function install(
   bench: Bench,
   command: string,
-  folder: string,
-  record: WorkspaceRecord,
+  place: { folder: string; record: WorkspaceRecord; present: Installed | undefined },
   start: Workspace['start'],
 ) {
   const { outside, closing: signal } = bench;
@@ -128,9 +148,10 @@ async function prepare(
     if (result.exitCode !== 0 || result.ending !== 'exited') throw new SetupFailed(result);
   }
   const recipe = [command, bench.inherited, bench.protection, process.version, process.arch];
-  const made = await setUp({ outside, cache: bench.layout.setupCache, folder, record, recipe, run, signal });
-  // No snapshot would hold these anyway.
-  if (made.every((path) => /(^|\/)(node_modules|\.venv)$/.test(path))) return undefined;
+  return setUp({ outside, cache: bench.layout.setupCache, ...place, recipe, run, signal });
+}
+
+async function leftBySetup(outside: OutsideGit, folder: string, record: WorkspaceRecord, { made }: Installed) {
   const [tree, before] = await Promise.all([
     snapshotOf(outside, folder, record),
     treeOf(outside.repository, record.content),
