@@ -5,4 +5,4 @@ import type { Tag } from '../ledger/rules.ts';
 export const SPENDERS = 'spenders';
 
 export const spenderTags = ({ calls }: Spend, at: string | number): Tag[] =>
-  calls > 0 ? [[SPENDERS, String(typeof at === 'string' ? Date.parse(at) : at).padStart(16, '0')]] : [];
+  calls > 0 ? [[SPENDERS, String(new Date(at).getTime()).padStart(16, '0')]] : [];

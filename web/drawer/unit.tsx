@@ -22,7 +22,7 @@ export function UnitPage({ id }: { id: string }) {
   const { tab = 'proof' } = route.use().query;
   const { data: unit, error } = useQuery('work show', { id, history: tab === 'history' });
   const { data: proof } = useQuery('proof', { id, diff: tab === 'diff' });
-  if (!unit || !proof || 'units' in proof) return <Refusal error={error} />;
+  if (!unit || !proof || !('criteria' in proof)) return <Refusal error={error} />;
   const { status, spend, done, ending, block } = unit;
   return (
     <>
@@ -38,9 +38,9 @@ export function UnitPage({ id }: { id: string }) {
         )}
       </p>
       {status === 'next' && <Choices of={[running(unit.id)]} />}
-      {['proposed', 'proven'].includes(status) && (
+      {(['proposed', 'proven', 'stopped'].includes(status) || block?.on === 'decision') && (
         <p>
-          <a href="#/inbox">Decide in the inbox</a>
+          <a href="#/inbox">Go to the inbox</a>
         </p>
       )}
       <Tabs

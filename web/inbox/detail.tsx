@@ -11,7 +11,7 @@ import { type Item, sendBack } from './kinds.ts';
 
 function Evidence({ id, changed, oneOfMany }: { id: string; changed: boolean; oneOfMany: boolean }) {
   const { data: proof, error } = useQuery('proof', { id, diff: changed });
-  if (!proof || 'units' in proof) return <Refusal error={error} />;
+  if (!proof || !('criteria' in proof)) return <Refusal error={error} />;
   return (
     <div class="stack">
       <Criteria proof={proof} />

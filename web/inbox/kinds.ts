@@ -15,6 +15,7 @@ export const KINDS: Record<ItemKind, { icon: IconName; yes: Words; no: Words }> 
   proposal: { icon: 'proposed', yes: ['Accept', 'Accepted'], no: ['Decline', 'Declined'] },
   stopped: { icon: 'stopped', yes: ['Reopen', 'Reopened'], no: ['Drop', 'Dropped'] },
   'go-ahead': { icon: 'arrow', yes: ['Go ahead', 'It may go ahead'], no: ['Drop', 'Dropped'] },
+  plan: { icon: 'stopped', yes: ['Accept its gaps', 'Forced past its score'], no: ['Drop', 'Dropped'] },
   lesson: { icon: 'know', yes: ['Keep', 'Kept'], no: ['Retire', 'Retired'] },
   widening: { icon: 'trust', yes: ['Widen', 'Widened'], no: ['Not now', 'Not widened'] },
   replacement: { icon: 'know', yes: ['Replace', 'Replaced'], no: ['Keep mine', 'Not replaced'] },
@@ -53,8 +54,14 @@ export function choicesFor(item: Item): Choice[] {
   const { id, kind, shown } = item;
   if (kind === 'question') return answersTo(item);
   const { yes, no } = KINDS[kind];
+  const replan: Choice = {
+    label: 'Plan again and build',
+    primary: true,
+    act: (run) => run('go', { brief: item.subject, autoFix: true }, 'The run has ended'),
+  };
   return [
-    { label: yes[0], primary: true, act: (run) => run('approve', { ids: [id], shown }, yes[1]) },
+    ...(kind === 'plan' ? [replan] : []),
+    { label: yes[0], primary: kind !== 'plan', act: (run) => run('approve', { ids: [id], shown }, yes[1]) },
     no[0] === 'Send back'
       ? sendBack(id, shown)
       : {

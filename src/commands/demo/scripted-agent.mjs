@@ -67,7 +67,10 @@ import { summary } from './summary.js';
 
 export const feed = (posts) => ({
   version: 'https://jsonfeed.org/version/1.1',
-  items: posts.toReversed().map(({ title, text = '' }) => ({ url: link(title), summary: summary(text) })),
+  items: posts.toReversed().map(({ title, text = '' }) => ({
+    url: link(title),
+    summary: summary(text),
+  })),
 });
 `,
     test: testOf('feed', "feed([{ title: 'Old' }, { title: 'New' }]).items[0].url", "'/posts/new'"),
