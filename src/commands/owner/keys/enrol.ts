@@ -48,7 +48,13 @@ An enrolled machine's receipts count. An enrolled person is an owner, with all o
     return [
       `Only an owner (${keys.owners.map(({ name }) => name).join(', ')}) can enrol. Send them a line to run; then both of you run: muster sync`,
       ...(machine ? ["So that this machine's receipts count:", indent(machine)] : []),
-      ...(person ? ['To make you an owner too:', indent(person)] : []),
+      ...(person
+        ? [
+            'To make you an owner too:',
+            indent(person),
+            'If you are the owner, and your key is lost: muster owner recover --help',
+          ]
+        : []),
     ].join('\n');
   },
 });

@@ -2,9 +2,9 @@ import { describeWriter, type Kind, type Stamp } from '../../kind.ts';
 
 export const LESSON_KINDS = ['win', 'miss'] as const;
 /** Whose prompts a lesson on how agents work enters. */
-export const AGENT_SCOPES = ['all', 'planner', 'worker', 'reviewer'] as const;
+const AGENT_SCOPES = ['all', 'planner', 'worker', 'reviewer'] as const;
 /** What the owner sets. A lesson on one of these must be sent to them, and once kept it enters every prompt. */
-export const OWNER_SCOPES = ['goal', 'direction', 'rule', 'preference', 'owner'] as const;
+const OWNER_SCOPES = ['goal', 'direction', 'rule', 'preference', 'owner'] as const;
 export const SCOPES = [...AGENT_SCOPES, ...OWNER_SCOPES] as const;
 export const LESSON_STATUSES = ['suggested', 'accepted', 'sent', 'kept', 'retired'] as const;
 
