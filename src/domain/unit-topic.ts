@@ -10,7 +10,7 @@ import { unitReverted } from './owner/trust/events.ts';
 import { deliveryTags } from './owner/trust/wins.ts';
 import { openDecisions } from './owner/unit-asks.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
-import { attemptEnded, attemptStarted, runEnded, unitResumed, unitSpent, unitStopped } from './running/events.ts';
+import { attemptEnded, attemptStarted, runEnded, unitPlaced, unitResumed, unitSpent, unitStopped } from './running/events.ts';
 import { spenderTags } from './spenders.ts';
 import { claimReleased, claimRenewed, unitClaimed, unitFinished } from './work/claim-events.ts';
 import { criterionAdded, criterionChanged, criterionCovered, pathsAllowed } from './work/criteria-events.ts';
@@ -56,7 +56,7 @@ export const unitTopic: Topic<Unit> = {
     ...[unitAdded, unitAccepted, unitRetired, unitLinked, unitReported, unitBlocked, unitUnblocked],
     ...[criterionAdded, criterionChanged, criterionCovered, pathsAllowed],
     ...[unitClaimed, claimRenewed, claimReleased, unitFinished],
-    ...[attemptStarted, attemptEnded, unitSpent, runEnded, unitStopped, unitResumed],
+    ...[attemptStarted, unitPlaced, attemptEnded, unitSpent, runEnded, unitStopped, unitResumed],
     ...[gateRan, unitProven, mergeFailed, proofSuspended],
     ...Object.values(delivery),
     unitReverted,

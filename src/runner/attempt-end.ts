@@ -6,6 +6,7 @@ import { criterionCovered } from '../domain/work/criteria-events.ts';
 import { unitBlocked } from '../domain/work/events.ts';
 import { isClosed, UNIT, type Unit } from '../domain/work/model.ts';
 import { blockedCommands } from '../gate/shell/blocked.ts';
+import type { Config } from '../host/config/schema.ts';
 import { maskCredentials } from '../kernel/credentials.ts';
 import { clip } from '../kernel/text.ts';
 import type { Draft } from '../ledger/event.ts';
@@ -17,6 +18,9 @@ import { forReviewer, recordOf } from './judgement.ts';
 import type { Works } from './works.ts';
 
 const fitToKeep = (text: string) => clip(maskCredentials(text).trim(), 4000);
+
+export const breachesOf = ({ commands }: Attempted, { policy }: Config) =>
+  blockedCommands(commands, policy.blocked_commands).map(fitToKeep);
 
 /** A worker's word that it cannot go on. */
 function stopAskedBy({ answer, ending: how }: Attempted, summary: string): Stop | undefined {
@@ -35,7 +39,7 @@ const isSetback = ({ ending: how, spend }: Attempted, scripted: boolean) =>
 /** What an attempt comes to. Unless it is a `setback`, a `stop` or refused by a `hook`, its work goes to the gate. */
 export async function assess(works: Works, unit: Unit, result: Attempted, scripted: boolean) {
   const summary = fitToKeep(result.answer?.summary || result.text) || 'It gave no reason.';
-  const blocked = blockedCommands(result.commands, works.config.policy.blocked_commands).map(fitToKeep);
+  const blocked = breachesOf(result, works.config);
   const turnedAside = { setback: isSetback(result, scripted), stop: stopAskedBy(result, summary), hook: result.hook };
   const skipsGate = turnedAside.setback || turnedAside.stop || turnedAside.hook;
   // A breach of policy goes to the gate whatever else happened, since that ending comes before all others.

@@ -3,10 +3,11 @@ import { unitClaimed } from '../domain/work/claim-events.ts';
 import { waitsFor } from '../domain/work/dependencies.ts';
 import { isClosed, type Unit } from '../domain/work/model.ts';
 import { randomId } from '../kernel/ids.ts';
-import { Refusal } from '../kernel/refusal.ts';
+import { codeOf, Refusal } from '../kernel/refusal.ts';
 import { describeSpend } from '../kernel/spend.ts';
 import type { Reader } from '../ledger/reader.ts';
 import { AgentFailure } from './agent-failure.ts';
+import { MACHINE_LOST } from './crew.ts';
 import { ending, endingOfError, type Stop } from './endings.ts';
 import { isHeldBy, leaseFrom, lettingGo, upkeepOf } from './leases.ts';
 import type { Lane } from './merging/lane.ts';
@@ -28,6 +29,7 @@ const OVERTAKEN = new Set([
   'waiting',
   'terms-changed',
   'being-delivered',
+  MACHINE_LOST,
 ]);
 
 interface Task {
@@ -192,12 +194,20 @@ export class Builder {
     const { state } = await context.record((now) => {
       const open = now.get<Unit>(id)?.openAttempt;
       return open && open.claim === task.claim
-        ? [attemptEnded(id, { claim: open.claim, ending: 'not-started', free: true })]
+        ? [
+            attemptEnded(id, {
+              claim: open.claim,
+              ending: codeOf(error) === MACHINE_LOST ? MACHINE_LOST : 'not-started',
+              free: true,
+            }),
+          ]
         : [];
     });
     if (signal.aborted || task.controller.signal.aborted || (error instanceof Refusal && OVERTAKEN.has(error.code)))
       return;
     if (error instanceof AgentFailure) {
+      // Nothing here stopped it, so its machine has left the fleet, and its work waits for the next.
+      if (error.ending === 'aborted') return;
       const until = pauses.after(error);
       const unit = state.get<Unit>(id);
       if (unit && until)

@@ -7,6 +7,9 @@ import { openBridge } from '../site/bridge.ts';
 import type { Site } from '../site/site.ts';
 import { type Assignment, type Attempted, attempt } from './attempt.ts';
 
+/** The code of the refusal with which a crew says that a call was cut short through no fault of its agent's. */
+export const MACHINE_LOST = 'machine-lost';
+
 export interface Call extends Pick<AgentTask, 'limits' | 'onActivity' | 'onSpend'> {
   role: 'worker' | 'last_attempt' | 'reviewer';
   signal: AbortSignal;

@@ -30,14 +30,21 @@ export const candidateOf = (unit: Unit, { parent, commit }: Work, context: Conte
   commit,
 });
 
+const isSignedAlready = (receipt: Receipt): receipt is SignedReceipt => 'signature' in receipt;
+
+/** One from a fleet keeps the signature of the machine that ran it. */
 export function signReceipts(receipts: Receipt[], { session }: Context, view: View): SignedReceipt[] {
   const key = machineKey(session);
   const project = projectOf(view).identity ?? '';
-  return receipts.map((receipt) => ({
-    ...receipt,
-    machine: key.id,
-    signature: signValue(key, 'receipt', project, receipt),
-  }));
+  return receipts.map((receipt) =>
+    isSignedAlready(receipt)
+      ? receipt
+      : {
+          ...receipt,
+          machine: key.id,
+          signature: signValue(key, 'receipt', project, receipt),
+        },
+  );
 }
 
 /** Of the receipts for a merged tree: the suite's, and the unit's own. */

@@ -90,8 +90,7 @@ export function openPurse(site: Site, ids: string[], parallel: () => number) {
     }
     async function callAndRecord() {
       const result = await call({ limits, onSpend: meter.update, onWait: meter.leaveOut }).catch(async (error) => {
-        const { spend } = meter.read();
-        if (spend.usd > 0 || spend.tokens > 0) await record(spend);
+        if (meter.hasHeard()) await record(meter.read().spend);
         else meter.remove();
         throw error;
       });

@@ -20,22 +20,25 @@ async function readArguments(socket: Socket) {
   return v.parse(v.array(v.string()), JSON.parse(Buffer.concat(chunks).toString()));
 }
 
+type Reach = 'worker' | 'agent';
+
+export const serveAgentCommand = ({ session, repository }: Context, argv: string[], actor: string, reach: Reach) =>
+  session.serveAgent?.(
+    argv,
+    { cwd: repository.root, env: session.env, writer: { by: 'agent', actor, via: 'sandbox' } },
+    reach,
+  );
+
 /**
  * Lets the agent in a workspace run `muster`, although the ledger is hidden from it: its command lines come over a
  * socket and run here, as that agent's. Call before anything untrusted has run in the workspace.
  */
-export async function openBridge(
-  { session, repository }: Context,
-  workspace: Workspace,
-  actor: string,
-  reach: 'worker' | 'agent',
-) {
-  const caller = { cwd: repository.root, env: session.env, writer: { by: 'agent', actor, via: 'sandbox' } as const };
+export async function openBridge(context: Context, workspace: Workspace, actor: string, reach: Reach) {
   const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, async (socket) => {
     sockets.add(socket.on('error', () => {}).on('close', () => sockets.delete(socket)));
     try {
-      socket.end(JSON.stringify(await session.serveAgent?.(await readArguments(socket), caller, reach)));
+      socket.end(JSON.stringify(await serveAgentCommand(context, await readArguments(socket), actor, reach)));
     } catch {
       socket.destroy();
     }

@@ -21,6 +21,7 @@ export function startMeter(stateDir: string, run: string, call: Pick<Reading, 'u
   const file = join(runDir(stateDir, run), randomId('call') + EXTENSION);
   let from = Date.now();
   let reported = NO_SPEND;
+  let heard = false;
   // Whatever it has reported so far, the price of a call that is cut short is not known.
   const read = (): Reading => ({
     ...call,
@@ -40,9 +41,11 @@ export function startMeter(stateDir: string, run: string, call: Pick<Reading, 'u
   return {
     read,
     update(spend: Spend) {
-      reported = spend;
+      [reported, heard] = [spend, true];
       note();
     },
+    /** Whether the call is known to have begun. */
+    hasHeard: () => heard,
     leaveOut(ms: number) {
       from = Math.min(Date.now(), from + ms);
     },

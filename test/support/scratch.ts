@@ -2,12 +2,28 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+
+let keptForFile: (() => void)[] | undefined;
+
+/** Runs `setUp` once, for tests that share what it makes. Its scratch folders last until the file's tests are over. */
+export function sharedSetUp(setUp: () => Promise<void>) {
+  const removals: (() => void)[] = [];
+  beforeAll(async () => {
+    keptForFile = removals;
+    await setUp().finally(() => (keptForFile = undefined));
+  });
+  afterAll(() => {
+    for (const remove of removals) remove();
+  });
+}
 
 /** A folder that is removed when the current test ends. */
 export function scratchDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'muster-test-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
+  const remove = () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  if (keptForFile) keptForFile.push(remove);
+  else onTestFinished(remove);
   return dir;
 }
 

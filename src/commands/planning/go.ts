@@ -6,11 +6,11 @@ import type { Reader } from '../../ledger/reader.ts';
 import { goBrief, readyToGo } from '../../planning/go-brief.ts';
 import { intake } from '../../planning/intake.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
-import { withSite } from '../../site/site.ts';
 import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { described } from '../inputs.ts';
 import { runFlags } from '../running/run.ts';
+import { atSite } from '../running/where.ts';
 import { briefInput, readBrief } from './brief-input.ts';
 import { briefView, exitOfPlan, showBrief } from './brief-view.ts';
 import { showPosts } from './posts-view.ts';
@@ -50,7 +50,7 @@ Examples:
       throw usageError('An asset is given with the text of its brief.', ['muster brief revise --help']);
     const source = resumes ? whichBrief(before, typed).id : await readBrief(input, context);
 
-    return withSite(context, async (site) => {
+    return atSite(context, input.fleet, async (site) => {
       if (typeof source !== 'string') await readyToGo(site, input);
       const id = typeof source === 'string' ? source : await intake(context, source.given, source.assets);
       const again = context.commandLine({ brief: id, file: undefined, asset: [] });

@@ -1,5 +1,5 @@
 import { describeWriter } from '../../domain/kind.ts';
-import { isEnrolledMachine, projectOf } from '../../domain/project/model.ts';
+import { isFromEnrolled, projectOf } from '../../domain/project/model.ts';
 import { describeFinding } from '../../domain/proof/finding.ts';
 import { describeReceipt, type Round, roundsIn } from '../../domain/proof/views.ts';
 import { describeProgress } from '../../domain/work/coverage.ts';
@@ -36,7 +36,7 @@ export function proofOf(unit: Unit, state: Reader) {
     rounds: rounds.map(({ receipts, ...round }) => ({ ...round, receiptCount: receipts.length })),
     exemptions: proof?.exemptions ?? [],
     notes: proof?.notes ?? [],
-    enrolledMachine: proof && isEnrolledMachine(projectOf(state), proof.machine),
+    enrolledMachine: proof && isFromEnrolled(projectOf(state), proof),
   };
 }
 

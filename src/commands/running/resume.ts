@@ -4,12 +4,12 @@ import { isClosed, UNITS, type Unit } from '../../domain/work/model.ts';
 import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { runUnits } from '../../runner/run.ts';
-import { withSite } from '../../site/site.ts';
 import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { texts, whole } from '../inputs.ts';
 import { runFlags } from './run.ts';
 import { unitsNamed } from './units-named.ts';
+import { atSite } from './where.ts';
 
 export default defineCommand({
   input: {
@@ -19,8 +19,8 @@ export default defineCommand({
   },
   positionals: ['ids'],
   quiet: true,
-  run: ({ ids, attempts, parallel, land }, context) =>
-    withSite(context, async (site) => {
+  run: ({ ids, attempts, parallel, land, fleet }, context) =>
+    atSite(context, fleet, async (site) => {
       const state = await context.read();
       const units =
         ids.length > 0

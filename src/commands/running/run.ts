@@ -5,15 +5,17 @@ import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
 import { canGoOn, runUnits } from '../../runner/run.ts';
 import { openWorks } from '../../runner/works.ts';
-import { type Site, withSite } from '../../site/site.ts';
 import { learningFrom } from '../../steering/learning/supervise.ts';
+import type { Site } from '../../site/site.ts';
 import { defineCommand } from '../command.ts';
 import { flag, texts, whole } from '../inputs.ts';
 import { unitsNamed } from './units-named.ts';
+import { atSite, fleetFlag } from './where.ts';
 
 export const runFlags = {
   parallel: v.optional(whole('How many agents run at once, in place of the config.', 1, 256)),
   land: flag("The owner's yes, given ahead: deliver whatever is proven."),
+  fleet: fleetFlag,
 };
 
 /** All that a run can move on. Units that wait on someone are taken only when there is nothing else, to say why. */
@@ -38,9 +40,9 @@ export default defineCommand({
   positionals: ['ids'],
   quiet: true,
   help: 'It can be interrupted or killed at any point: the next run saves the work and goes on. Several runs can work at once.',
-  async run({ ids, parallel, land }, context) {
+  async run({ ids, parallel, land, fleet }, context) {
     const named = unitsNamed(ids, await context.read());
-    return withSite(context, async (site) => {
+    return atSite(context, fleet, async (site) => {
       const units = ids.length > 0 ? named : await everythingOpen(site);
       return learningFrom(site, () =>
         runUnits(site, {

@@ -19,4 +19,5 @@ export const runningCommands: Listing[] = [
   ),
   listing('work done', 'agent', 'Put your committed work on a unit through the gate.', () => import('../work/done.ts')),
   listing('resume', 'cli', 'Reopen stopped units, and run them.', () => import('./resume.ts')),
+  listing('worker', 'cli', "Take a fleet's attempts and gate runs on this machine.", () => import('./worker.ts')),
 ];

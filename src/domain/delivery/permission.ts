@@ -1,6 +1,6 @@
 import type { View } from '../../ledger/rules.ts';
 import { levelOf } from '../owner/trust/model.ts';
-import { isEnrolledMachine, isSinceRecovery, projectOf } from '../project/model.ts';
+import { isEnrolledMachine, isFromEnrolled, isSinceRecovery, projectOf } from '../project/model.ts';
 import type { Unit } from '../work/model.ts';
 
 /** It leans on exemptions for the harness or most of the tests, and no owner has signed them. */
@@ -16,7 +16,7 @@ export function mayDeliver(unit: Unit, view: View) {
     approval?.terms === proof.terms && approval.base === unit.base && isSinceRecovery(project, approval.order);
   if (approved && approval.commit === proof.commit) return true;
   // Nobody has looked at this patch, so its proof must come from a machine that the owner vouches for.
-  if (!isEnrolledMachine(project, proof.machine)) return false;
+  if (!isFromEnrolled(project, proof)) return false;
   const ahead = approved && !approval.commit && approval.config === proof.config;
   // A yes given ahead at `go` covers terms that a planner wrote and the owner never read.
   if (ahead) return !needsOwnersEyes(unit, !unit.brief);

@@ -41,6 +41,10 @@ export const hasOwner = (project: ProjectRecord) => Object.keys(project.owners).
 export const isOwner = (project: ProjectRecord, key = '') => Object.hasOwn(project.owners, key);
 export const isEnrolledMachine = (project: ProjectRecord, key = '') => Object.hasOwn(project.machines, key);
 
+/** Every machine that had a part in the proof is one that the owner vouches for. */
+export const isFromEnrolled = (project: ProjectRecord, proof: { machine?: string; ranOn?: string[] } = {}) =>
+  [proof.machine, ...(proof.ranOn ?? [])].every((key) => isEnrolledMachine(project, key));
+
 /** A recovery voids the yeses, wins and levels from before it. */
 export const isSinceRecovery = ({ recoveries = [] }: ProjectRecord, order: string) =>
   recoveries.every((recovery) => recovery.order < order);

@@ -4,7 +4,7 @@ import { oneLine } from '../../kernel/text.ts';
 import { defineChange } from '../define.ts';
 import { amount, digest, line, listOf, name, objectId, prose, whole } from '../fields.ts';
 import { orderOf } from '../kind.ts';
-import { KEPT_FOR_GOOD } from '../running/events.ts';
+import { KEPT_FOR_GOOD, unplaced } from '../running/events.ts';
 import { requireClaim } from '../work/claim-events.ts';
 import { UNIT, type Unit } from '../work/model.ts';
 import { requireOpen, requireWorkable, termsOf } from '../work/terms.ts';
@@ -92,15 +92,17 @@ export const gateRan = defineChange({
       ]);
     if (data.findings.length === 0) requireReceipts(unit, data.receipts, data.commit);
   },
-  evolve(unit, { parent, commit, findings, terms, config, reviewed, exemptions, sweeping, notes }, { sig }) {
+  evolve(unit, { parent, commit, findings, terms, config, reviewed, exemptions, sweeping, notes, receipts }, { sig }) {
     const criteria = unit.criteria.map(({ id }) => id);
     const proof = { parent, commit, terms, config, criteria, reviewed, exemptions, sweeping, notes, machine: sig?.key };
+    const others = [...new Set(receipts.map(({ machine }) => machine))].filter((machine) => machine !== sig?.key);
     const passed = findings.length === 0;
     return {
       ...unit,
       work: { parent, commit, judged: true },
       blockedCommands: undefined,
-      proof: passed ? proof : undefined,
+      claim: unplaced(unit),
+      proof: passed ? { ...proof, ...(others.length > 0 && { ranOn: others }) } : undefined,
       findings: passed ? undefined : findings,
     };
   },

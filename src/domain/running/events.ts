@@ -5,6 +5,7 @@ import { count, oneLine } from '../../kernel/text.ts';
 import { defineChange } from '../define.ts';
 import { line, listOf, name, objectId, prose, spend, whole } from '../fields.ts';
 import { requireMayRun } from '../owner/trust/go-ahead.ts';
+import { publicKey } from '../project/events.ts';
 import { requireClaim } from '../work/claim-events.ts';
 import { TERMINALS, UNIT, type Unit } from '../work/model.ts';
 import { requireOpen, requireWorkable } from '../work/terms.ts';
@@ -41,6 +42,23 @@ export const attemptStarted = defineChange({
   says: ({ agent }) => `started an attempt with ${agent}`,
 });
 
+/** A machine of the run's fleet has taken a job for it. */
+export const unitPlaced = defineChange({
+  type: 'work.placed',
+  on: UNIT,
+  data: v.object({ claim: name, machine: publicKey, name: line, doing: v.picklist(['attempt', 'gate', 'review']) }),
+  authority: 'machine',
+  permanent: KEPT_FOR_GOOD,
+  check: (unit, { claim }) => requireClaim(unit, claim),
+  evolve: (unit, { machine, name, doing }) => ({
+    ...unit,
+    claim: unit.claim && { ...unit.claim, place: { machine, name, doing } },
+  }),
+  says: ({ name, doing }) => `handed its ${doing} to ${name}`,
+});
+
+export const unplaced = ({ claim }: Unit) => claim && { ...claim, place: undefined };
+
 export const attemptEnded = defineChange({
   type: 'attempt.ended',
   on: UNIT,
@@ -66,6 +84,7 @@ export const attemptEnded = defineChange({
     ...unit,
     attempts: Math.max(0, unit.attempts - (free ? 1 : 0)),
     openAttempt: undefined,
+    claim: unplaced(unit),
     resumeAt,
     blockedCommands: blockedCommands?.length ? blockedCommands : unit.blockedCommands,
     work: work ? { parent: work.parent, commit: work.commit, judged: !!unfinished } : unit.work,

@@ -54,6 +54,8 @@ export interface Claim extends Stamp {
   /** The `muster run` that holds it, and when its lease ends. */
   run?: string;
   until?: number;
+  /** The machine of a fleet that has the unit just now. */
+  place?: { machine: string; name: string; doing: 'attempt' | 'gate' | 'review' };
 }
 
 /** A change, as the commits between which it lies. */
@@ -72,8 +74,9 @@ export interface Proof extends Work {
   exemptions: Exemption[];
   sweeping: boolean;
   notes: string[];
-  /** The machine that ran the gate. */
+  /** The machine that recorded the gate's verdict, and any others whose receipts it rests on. */
   machine?: string;
+  ranOn?: string[];
 }
 
 export interface Approval extends Stamp {

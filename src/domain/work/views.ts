@@ -16,6 +16,7 @@ export function summaryOf(unit: Unit, view: View) {
     priority: unit.priority,
     waitsFor: status === 'next' ? waitsFor(unit, view).map(({ id }) => id) : [],
     holder: unit.claim && describeWriter(unit.claim),
+    place: unit.claim?.place,
     blockedOn: unit.block?.on,
     /** Done, but with no command behind it. */
     unproven: unit.done ? !unit.done.commit : undefined,
@@ -27,11 +28,11 @@ export function summaryOf(unit: Unit, view: View) {
 export type Summary = ReturnType<typeof summaryOf>;
 
 /** What there is to say about a unit beyond its status. */
-export const remarksOn = ({ progress, waitsFor, holder, blockedOn, unproven, status, reason }: Summary) =>
+export const remarksOn = ({ progress, waitsFor, holder, place, blockedOn, unproven, status, reason }: Summary) =>
   [
     progress,
     waitsFor.length > 0 && `after ${waitsFor.slice(0, 3).join(', ')}${waitsFor.length > 3 ? ', …' : ''}`,
-    holder && `with ${holder}`,
+    place ? `${place.doing} on ${place.name}` : holder && `with ${holder}`,
     blockedOn && `blocked on ${blockedOn}`,
     unproven && 'unproven',
     status === 'stopped' && reason,

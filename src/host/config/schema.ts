@@ -98,6 +98,10 @@ export const configSchema = v.strictObject({
       idle_minutes: v.optional(about('An agent that prints nothing.', minutes), 10),
       check_minutes: v.optional(about('One run of setup, the suite or a check.', minutes), 15),
       commit_minutes: v.optional(about('Commit hooks, and signing a commit.', minutes), 1),
+      silence_minutes: v.optional(
+        about('A fleet worker that sends no word, before its job goes to another.', minutes),
+        1,
+      ),
     }),
     {},
   ),

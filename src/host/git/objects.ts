@@ -76,7 +76,10 @@ export const messageOptions = (message: string) => ({
 });
 
 /** A commit for Muster's own use: the same input always gives the same hash. */
-export async function commitTree(repository: Repository, { tree, parent, message }: NewCommit) {
-  const args = ['commit-tree', '--no-gpg-sign', '-p', parent, tree];
+export async function commitTree(
+  repository: Repository,
+  { tree, parent, message }: Omit<NewCommit, 'parent'> & { parent?: string },
+) {
+  const args = ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), tree];
   return (await git(repository, args, { ...messageOptions(message), env: FIXED })).trim();
 }

@@ -5,7 +5,7 @@ import { resolveCommit } from './objects.ts';
 import { git, tryGit } from './run.ts';
 import type { Repository } from './types.ts';
 
-const TRANSFER = { timeoutMs: 10 * 60_000, env: { LC_ALL: 'C' } };
+export const TRANSFER = { timeoutMs: 10 * 60_000, env: { LC_ALL: 'C' } };
 
 export interface Remote {
   repository: Repository;

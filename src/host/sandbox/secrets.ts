@@ -22,13 +22,13 @@ const IN_XDG = [
     variable: 'XDG_CONFIG_HOME',
     usual: '.config',
     names: words(`muster gh hub glab-cli git/credentials gcloud op doctl rclone sops netlify github-copilot claude
-      opencode google-chrome chromium containers/auth.json pypoetry/auth.toml composer/auth.json`),
+      opencode google-chrome chromium containers/auth.json pypoetry/auth.toml composer/auth.json temporalio`),
   },
   { variable: 'XDG_DATA_HOME', usual: '.local/share', names: words('opencode keyrings kwalletd uv/credentials') },
   { variable: 'XDG_CACHE_HOME', usual: '.cache', names: words('muster git/credential huggingface/token') },
 ];
 const NAMED_BY = words(`CLAUDE_CONFIG_DIR CODEX_HOME GH_CONFIG_DIR GNUPGHOME NETRC DOCKER_CONFIG KUBECONFIG XAUTHORITY
-  AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS SSH_AUTH_SOCK`);
+  AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS SSH_AUTH_SOCK TEMPORAL_TLS_CLIENT_KEY_PATH`);
 
 function accountHome() {
   try {

@@ -1,6 +1,6 @@
 import type { Reader } from '../../../ledger/reader.ts';
 import type { Tag, View } from '../../../ledger/rules.ts';
-import { isEnrolledMachine, isSinceRecovery, projectOf } from '../../project/model.ts';
+import { isEnrolledMachine, isFromEnrolled, isSinceRecovery, projectOf } from '../../project/model.ts';
 import { coverageOf } from '../../work/coverage.ts';
 import type { Unit } from '../../work/model.ts';
 import { isRelated, isSame, keyOf, levelOf, type Profile, stepUp, trustOf } from './model.ts';
@@ -31,7 +31,10 @@ export function whyNoWin(id: string, profile: Profile, view: View) {
   if (covered.includes('waived')) return 'has a waived criterion';
   if (!covered.includes('proved')) return 'has no proved criterion';
   const project = projectOf(view);
-  if (![builder.machine, proof?.machine, done?.machine].every((key) => isEnrolledMachine(project, key)))
+  if (
+    !isFromEnrolled(project, proof) ||
+    ![builder.machine, done?.machine].every((key) => isEnrolledMachine(project, key))
+  )
     return 'was not built, proved and delivered on enrolled machines';
   if (!isSinceRecovery(project, order)) return "is from before the owner's key was replaced";
   const { changes } = trustOf(view);

@@ -1,0 +1,16 @@
+import { hostname } from 'node:os';
+import { EXIT, Refusal } from '../kernel/refusal.ts';
+import { shellWord } from '../kernel/text.ts';
+import type { Post } from './post.ts';
+
+/** A fleet's machines take jobs only from enrolled machines, and count only their results. */
+export async function requireEnrolled({ enrolled, self }: Post) {
+  const machine = await enrolled(self);
+  if (machine) return machine;
+  throw new Refusal(
+    'not-enrolled',
+    'This machine is not enrolled, so nothing that it ran would count. An owner runs this on their own machine; then try again.',
+    [`muster owner enrol machine:${self} --name ${shellWord(hostname())} && muster sync`],
+    EXIT.owner,
+  );
+}
