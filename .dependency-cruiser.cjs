@@ -9,7 +9,7 @@ const LAYERS = [
   ['site'],
   ['runner'],
   ['sync', 'planning'],
-  ['steering', 'verdict'],
+  ['steering', 'verdict', 'fleet'],
   ['commands'],
   ['surfaces'],
 ];

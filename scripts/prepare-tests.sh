@@ -34,19 +34,19 @@ install_system() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
 }
 
-# Debian's gh is too old and it has no actionlint. The tests find this folder through vitest.config.ts.
+# Debian's gh is too old and it has neither actionlint nor Temporal. The tests find this folder through vitest.config.ts.
 install_conda() {
   local tools=test/programs/tools
-  PATH="$tools/bin:$PATH" bash -c 'command -v gh && command -v actionlint' > /dev/null && return
+  PATH="$tools/bin:$PATH" bash -c 'command -v gh && command -v actionlint && command -v temporal' > /dev/null && return
   if command -v micromamba > /dev/null; then
-    micromamba create -y -q -p "$PWD/$tools" -c conda-forge gh actionlint
+    micromamba create -y -q -p "$PWD/$tools" -c conda-forge gh actionlint temporalio-cli
   else
-    echo 'Some tests will fail without gh and actionlint: install them, or micromamba.' >&2
+    echo 'Some tests will fail without gh, actionlint and temporal: install them, or micromamba.' >&2
   fi
 }
 
 pids=()
-for step in 'install_npm test/programs' 'install_npm test/node24' 'install_npm corpus' install_system install_conda; do
+for step in 'install_npm test/programs' 'install_npm test/node24' 'install_npm test/temporal' 'install_npm corpus' install_system install_conda; do
   $step &
   pids+=($!)
 done

@@ -10,7 +10,15 @@ import { unitReverted } from './owner/trust/events.ts';
 import { deliveryTags } from './owner/trust/wins.ts';
 import { openDecisions } from './owner/unit-asks.ts';
 import { gateRan, mergeFailed, proofSuspended, unitProven } from './proof/events.ts';
-import { attemptEnded, attemptStarted, runEnded, unitPlaced, unitResumed, unitSpent, unitStopped } from './running/events.ts';
+import {
+  attemptEnded,
+  attemptStarted,
+  runEnded,
+  unitPlaced,
+  unitResumed,
+  unitSpent,
+  unitStopped,
+} from './running/events.ts';
 import { spenderTags } from './spenders.ts';
 import { claimReleased, claimRenewed, unitClaimed, unitFinished } from './work/claim-events.ts';
 import { criterionAdded, criterionChanged, criterionCovered, pathsAllowed } from './work/criteria-events.ts';

@@ -26,15 +26,15 @@ export async function respond(
   work: (reporter: Reporter) => Promise<Answer>,
 ) {
   const state: Beat = { count: 0, doing: [], done: 0 };
-  const sealed = () => post.write(`${task.id} beat`, { ...state, count: state.count++ }, cargo, to);
   // A beat that fails is a beat missed.
   const beat = () =>
-    sealed()
+    post
+      .write(`${task.id} beat`, { ...state, count: state.count++ }, cargo, to)
       .then(task.beat)
       .catch(() => {});
   await beat();
   const timer = setInterval(beat, BEAT_MS);
-  const isWanted = async () => task.isWanted(await sealed());
+  const { isWanted } = task;
   try {
     const answer = await work({
       isWanted,

@@ -47,22 +47,24 @@ async function offer<Value>({ site, post, cargo, roster, progress }: Fleet, job:
     keepTicket(context.ledger.dir, { ...ticket, metered: { at: Date.now(), spend } });
   }
 
-  async function onBeat({ doing, done, spend }: Beat, { key, name }: Machine) {
-    roster.heardFrom(key);
-    if (agent) onSpend(spend ?? NO_SPEND);
-    if (!unit || job.kind === 'baseline' || job.kind === 'judgeMerged') return;
-    if (!placed) progress.doing(unit, `${DOING[job.kind]} on ${name}`);
-    for (const { kind, text } of doing.slice(Math.max(0, doing.length - (done - shown))))
-      progress.doing(unit, text, kind);
-    shown = done;
-    if (placed) return;
+  async function place({ key, name }: Machine) {
+    if (placed || !unit || job.kind === 'baseline' || job.kind === 'judgeMerged') return;
     placed = true;
+    const doing = DOING[job.kind];
+    progress.doing(unit, `${doing} on ${name}`);
     await context.record((state) => {
       const claim = state.get<Unit>(unit)?.claim;
-      return claim?.run === site.id
-        ? [unitPlaced(unit, { claim: claim.id, machine: key, name, doing: DOING[job.kind] })]
-        : [];
+      return claim?.run === site.id ? [unitPlaced(unit, { claim: claim.id, machine: key, name, doing })] : [];
     });
+  }
+
+  async function onBeat({ doing, done, spend }: Beat, machine: Machine) {
+    roster.heardFrom(machine.key);
+    if (agent) onSpend(spend ?? NO_SPEND);
+    await place(machine);
+    const news = doing.slice(Math.max(0, doing.length - (done - shown)));
+    shown = done;
+    if (unit) for (const { kind, text } of news) progress.doing(unit, text, kind);
   }
 
   function onWait(ms: number) {
@@ -79,6 +81,7 @@ async function offer<Value>({ site, post, cargo, roster, progress }: Fleet, job:
   const silenceMs = inMs(config.timeouts.silence_minutes);
   const following = { id: ticket.id, cargo, signal: caller.signal, silenceMs, onBeat, onWait };
   const outcome = await ask<Value>(post, queueOf(job), { job, config }, following);
+  if (outcome.answer) await place(outcome.machine);
   return { outcome, onSpend, drop: () => dropTicket(context.ledger.dir, ticket.id) };
 }
 

@@ -10,7 +10,8 @@ const rootOf = (error: unknown): Failure =>
   (error as Failure).cause ? rootOf((error as Failure).cause) : (error as Failure);
 const wordsOf = (error: unknown) => oneLine(rootOf(error).details || messageOf(rootOf(error)), 300);
 
-export const isGone = (error: unknown) => (error as Failure).name === 'ActivityNotFoundError';
+export const isGone = (error: unknown) =>
+  rootOf(error).name === 'ActivityNotFoundError' || rootOf(error).code === GRPC.notFound;
 
 /** The server did not answer, or could not just now. */
 export function isOutage(error: unknown) {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../kernel/refusal.ts';
 import { refusalFor } from './failures.ts';
 import type { Logger } from './sdk-types.ts';
 import { ACTIVITY, BEAT_MS, type Server } from './server.ts';
@@ -10,7 +11,7 @@ export interface Task {
   signal: AbortSignal;
   beat(details: unknown): void;
   /** Whether its result is still wanted. It waits out an outage, in which Temporal would drop that result. */
-  isWanted(details: unknown): Promise<boolean>;
+  isWanted(): Promise<boolean>;
 }
 
 export interface Queue {
@@ -35,9 +36,9 @@ export async function poll(server: Server, identity: string, queues: Queue[], si
   function taskOf(input: unknown): Task {
     const context = sdk.activity.Context.current();
     const { activityId: id, taskToken } = context.info;
-    async function isWanted(details: unknown) {
+    async function isWanted() {
       for (; ; await sleep(BEAT_MS)) {
-        const held = await server.isStillHeld(taskToken, details);
+        const held = await server.isStillHeld(taskToken);
         if (held !== undefined || signal.aborted) return !!held;
       }
     }
@@ -50,7 +51,11 @@ export async function poll(server: Server, identity: string, queues: Queue[], si
     queues.map(({ name, slots, take }) =>
       Worker.create({
         ...{ connection, namespace, identity, taskQueue: name },
-        activities: { [ACTIVITY]: (input: unknown) => take(taskOf(input)) },
+        // Temporal would keep the words of an error, unsealed.
+        activities: {
+          [ACTIVITY]: (input: unknown) =>
+            take(taskOf(input)).catch((error) => server.say(`A job failed here: ${messageOf(error)}`)),
+        },
         maxConcurrentActivityTaskExecutions: slots,
         defaultHeartbeatThrottleInterval: BEAT_MS / 2,
       }),

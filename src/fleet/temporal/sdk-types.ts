@@ -19,6 +19,7 @@ interface Connection extends Closable {
     describeNamespace(request: { namespace: string }): Promise<{
       namespaceInfo?: { capabilities?: { standaloneActivities?: boolean | null } | null } | null;
     }>;
+    recordActivityTaskHeartbeat(request: { namespace: string; taskToken: Uint8Array }): Promise<unknown>;
     describeTaskQueue(request: { namespace: string; taskQueue: { name: string }; taskQueueType: 2 }): Promise<{
       pollers: { identity?: string | null }[];
     }>;
@@ -52,7 +53,6 @@ interface Activities {
     },
   ): Promise<unknown>;
   getHandle(id: string): Handle;
-  heartbeat(taskToken: Uint8Array, details: unknown): Promise<void>;
 }
 
 export type Logger = Record<'log' | 'trace' | 'debug' | 'info' | 'warn' | 'error', () => void>;

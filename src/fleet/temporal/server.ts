@@ -50,7 +50,7 @@ export async function reachServer(typed: string, { env, say }: Session) {
     isOut = result === undefined;
     return result;
   }
-  /** For requests that fail with this name once they have had their effect. */
+  /** `name` is that of an error which says that the request has had its effect already. */
   const done = (request: Promise<unknown>, name?: string) =>
     request.then(
       () => true,
@@ -58,7 +58,7 @@ export async function reachServer(typed: string, { env, say }: Session) {
     );
 
   return {
-    ...{ sdk, access, namespace, address },
+    ...{ sdk, access, namespace, address, say },
     close: () => connection.close(),
     offer: (id: string, taskQueue: string, input: object) =>
       call(() => {
@@ -87,8 +87,9 @@ export async function reachServer(typed: string, { env, say }: Session) {
     // It may have closed meanwhile; the next look tells.
     cancel: (id: string) => soon(() => done(activity.getHandle(id).cancel('Stopped.'))).catch(() => false),
     terminate: (id: string) => soon(() => done(activity.getHandle(id).terminate('No word.'))).catch(() => false),
-    isStillHeld: (token: Uint8Array, beat: unknown) =>
-      call(() => done(activity.heartbeat(token, beat), 'ActivityCancelledError'), false),
+    // The client's own heartbeat would hide why it failed.
+    isStillHeld: (taskToken: Uint8Array) =>
+      call(() => done(service.recordActivityTaskHeartbeat({ namespace, taskToken })), false),
     pollersOf: (name: string) =>
       call(async () => {
         const { pollers } = await service.describeTaskQueue({ namespace, taskQueue: { name }, taskQueueType: 2 });
