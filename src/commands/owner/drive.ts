@@ -6,11 +6,11 @@ import { EXIT, Refusal } from '../../kernel/refusal.ts';
 import { describeSpend } from '../../kernel/spend.ts';
 import { oneLine } from '../../kernel/text.ts';
 import { Context } from '../../project/context.ts';
-import { withSite } from '../../site/site.ts';
 import { drive } from '../../steering/drive/drive.ts';
 import { noMeasure } from '../../steering/measure.ts';
 import { defineCommand } from '../command.ts';
 import { described, whole } from '../inputs.ts';
+import { atSite, fleetFlag } from '../running/where.ts';
 
 const dollars = v.pipe(v.number('must be a number'), v.gtValue(0, 'must be more than 0'));
 
@@ -19,6 +19,7 @@ export default defineCommand({
     briefs: v.optional(whole('The most new briefs. Each has the budget in muster.yaml.', 1, MOST_PURSUITS), 5),
     usd: v.optional(described('The most dollars in all, as far as agents report them.', dollars)),
     patience: v.optional(whole('It stops when this many briefs in a row leave the measure no closer.', 1, 1000), 2),
+    fleet: fleetFlag,
   },
   quiet: true,
   help: `It asks nothing. It exits 0 at the target, 3 when it waits for the owner, and otherwise 1. Given again, it goes on with the brief that it left.
@@ -35,7 +36,7 @@ Example:
       { ...session, writer: { ...session.writer, by: 'agent', actor: 'drive' } },
       context.commandLine,
     );
-    return withSite(loop, (site) => drive(site, { ...input, again: context.commandLine })).finally(release);
+    return atSite(loop, input.fleet, (site) => drive(site, { ...input, again: context.commandLine })).finally(release);
   },
   show: ({ stop, message, next, briefs, spend }) =>
     [
