@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { isSigned } from '../src/ledger/signature.ts';
 import { AGENT_KEY, eventually, type Fleet, scratchFleet } from './support/fleet.ts';
-import { sharedSetUp } from './support/scratch.ts';
+import { scratchDir, sharedSetUp } from './support/scratch.ts';
 import { briefFor, planOf, scriptedPlanner } from './support/scripted-planner.ts';
 import { endings, shellProject } from './support/shell-project.ts';
-import { end } from './support/temporal.ts';
+import { end, freePort, SDK } from './support/temporal.ts';
 
 const CASES = `
 worker:held*)
@@ -57,6 +57,25 @@ async function expectDeliveredOnce(ids: string[]) {
   ).toEqual(ids.toSorted());
   expect(fleet.refs()).toEqual(['refs/heads/main', 'refs/heads/muster/ledger']);
 }
+
+test('a missing SDK and a server that does not answer are refused with the command that mends it', async () => {
+  const address = `127.0.0.1:${await freePort()}`;
+  const bare = { env: { XDG_DATA_HOME: scratchDir() } };
+  const [missing, ...unreachable] = await Promise.all([
+    fleet.owner.call(['go', 'Add nothing', '--fleet', address, '--json'], bare),
+    fleet.owner.json('run', '--fleet', address),
+    fleet.workers[0].muster.json('worker', '--fleet', address),
+  ]);
+  const tested = Object.entries(JSON.parse(readFileSync(join(SDK, 'package.json'), 'utf8')).dependencies);
+  const install = `--save-exact --ignore-scripts ${tested.map((entry) => entry.join('@')).join(' ')}`;
+  expect(missing.error).toMatchObject({
+    code: 'temporal-missing',
+    hints: [`npm install --prefix ${bare.env.XDG_DATA_HOME}/muster/temporal ${install}`],
+  });
+  expect(readFileSync(join(SDK, '../../docs/fleet.md'), 'utf8')).toContain(install);
+  for (const { exit, error } of unreachable)
+    expect([exit, error.code, error.hints[0]]).toEqual([1, 'fleet-unreachable', expect.stringContaining('start-dev')]);
+});
 
 test('a 30-unit brief ends as it does on one machine, on receipts that the workers signed', async () => {
   const units = Array.from({ length: 30 }, (_, n) => ({
@@ -109,6 +128,10 @@ test('status shows which machine has what; a killed worker and a late one cost n
     for (const name of names)
       expect(stdout).toMatch(new RegExp(`Add ${name} .*attempt on ${fleet.begun(name).at(-1).name}`));
   });
+  const { items } = await owner.data('watch', 'board', 'active');
+  expect(items.map(({ place }) => place.name).sort()).toEqual(
+    names.map((name) => fleet.begun(name).at(-1).name).sort(),
+  );
   const [killed, late] = new Set(names.map((name) => fleet.begun(name).at(-1)));
   await end(killed.process.child);
   late.process.child.kill('SIGSTOP');

@@ -1,6 +1,5 @@
-import { hostname } from 'node:os';
 import { EXIT, Refusal } from '../kernel/refusal.ts';
-import { shellWord } from '../kernel/text.ts';
+import { enrolCommand } from '../project/enrol-command.ts';
 import type { Post } from './post.ts';
 
 /** A fleet's machines take jobs only from enrolled machines, and count only their results. */
@@ -10,7 +9,7 @@ export async function requireEnrolled({ enrolled, self }: Post) {
   throw new Refusal(
     'not-enrolled',
     'This machine is not enrolled, so nothing that it ran would count. An owner runs this on their own machine; then try again.',
-    [`muster owner enrol machine:${self} --name ${shellWord(hostname())} && muster sync`],
+    [`${enrolCommand('machine', self)} && muster sync`],
     EXIT.owner,
   );
 }

@@ -1,3 +1,4 @@
+import { describePlace } from '../../src/domain/work/place.ts';
 import { useQuery } from '../link/query.ts';
 import { linkWith, route } from '../link/route.ts';
 import { Badge, Callouts, Facts, IdLink, IdLinks, Refusal, Section, Tabs, When } from '../parts/basics.tsx';
@@ -77,7 +78,7 @@ export function UnitPage({ id }: { id: string }) {
                     by {unit.added.actor}, <When at={unit.added.at} />
                   </>
                 ),
-                With: unit.holder,
+                With: unit.place ? describePlace(unit.place) : unit.holder,
                 Why: unit.proposal?.why ?? unit.retired?.why,
                 Notes: unit.notes,
                 Report: unit.report?.text,

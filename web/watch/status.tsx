@@ -1,5 +1,6 @@
 import type { Card } from '../../src/commands/ui/card.ts';
 import type { Status } from '../../src/domain/work/model.ts';
+import { describePlace } from '../../src/domain/work/place.ts';
 import { linkTo } from '../link/route.ts';
 import { cost, plural } from '../parts/format.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -17,7 +18,8 @@ export const STATUS_TITLES: Record<Status, string> = {
 
 const MOST_MARKS = 8;
 
-function remarkOn({ status, waitsFor, blockedOn, reason, unproven, attempts }: Card) {
+function remarkOn({ status, waitsFor, blockedOn, reason, unproven, attempts, place }: Card) {
+  if (place) return describePlace(place);
   if (blockedOn) return `on ${blockedOn}`;
   if (status === 'stopped') return reason;
   if (waitsFor.length > 0) return `after ${plural(waitsFor.length, 'unit')}`;

@@ -8,6 +8,7 @@ import { requireMayRun } from '../owner/trust/go-ahead.ts';
 import { publicKey } from '../project/events.ts';
 import { requireClaim } from '../work/claim-events.ts';
 import { TERMINALS, UNIT, type Unit } from '../work/model.ts';
+import { FLEET_JOBS } from '../work/place.ts';
 import { requireOpen, requireWorkable } from '../work/terms.ts';
 
 export const KEPT_FOR_GOOD = 'What was tried, spent or refused stays on the record.';
@@ -46,7 +47,7 @@ export const attemptStarted = defineChange({
 export const unitPlaced = defineChange({
   type: 'work.placed',
   on: UNIT,
-  data: v.object({ claim: name, machine: publicKey, name: line, doing: v.picklist(['attempt', 'gate', 'review']) }),
+  data: v.object({ claim: name, machine: publicKey, name: line, doing: v.picklist(FLEET_JOBS) }),
   authority: 'machine',
   permanent: KEPT_FOR_GOOD,
   check: (unit, { claim }) => requireClaim(unit, claim),

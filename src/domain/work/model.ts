@@ -1,6 +1,7 @@
 import type { Spend } from '../../kernel/spend.ts';
 import type { Kind, Stamp } from '../kind.ts';
 import type { Exemption, Finding } from '../proof/finding.ts';
+import type { Place } from './place.ts';
 
 export const STATUSES = ['proposed', 'next', 'active', 'blocked', 'proven', 'stopped', 'done', 'retired'] as const;
 export const COMMAND_KINDS = ['check', 'guard', 'holdout'] as const;
@@ -54,8 +55,7 @@ export interface Claim extends Stamp {
   /** The `muster run` that holds it, and when its lease ends. */
   run?: string;
   until?: number;
-  /** The machine of a fleet that has the unit just now. */
-  place?: { machine: string; name: string; doing: 'attempt' | 'gate' | 'review' };
+  place?: Place;
 }
 
 /** A change, as the commits between which it lies. */

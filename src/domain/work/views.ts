@@ -4,6 +4,7 @@ import { describeWriter } from '../kind.ts';
 import { describeCriterion, describeProgress, labelOf, stateOf } from './coverage.ts';
 import { waitsFor } from './dependencies.ts';
 import { type Criterion, statusOf, type Unit } from './model.ts';
+import { describePlace } from './place.ts';
 
 /** A unit as every list gives it. */
 export function summaryOf(unit: Unit, view: View) {
@@ -32,7 +33,7 @@ export const remarksOn = ({ progress, waitsFor, holder, place, blockedOn, unprov
   [
     progress,
     waitsFor.length > 0 && `after ${waitsFor.slice(0, 3).join(', ')}${waitsFor.length > 3 ? ', …' : ''}`,
-    place ? `${place.doing} on ${place.name}` : holder && `with ${holder}`,
+    place ? describePlace(place) : holder && `with ${holder}`,
     blockedOn && `blocked on ${blockedOn}`,
     unproven && 'unproven',
     status === 'stopped' && reason,

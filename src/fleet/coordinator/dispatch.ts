@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { profileFor } from '../../agents/profiles.ts';
 import { unitPlaced } from '../../domain/running/events.ts';
 import type { Unit } from '../../domain/work/model.ts';
+import { describePlace } from '../../domain/work/place.ts';
 import { inMs } from '../../host/config/schema.ts';
 import { SetupFailed } from '../../host/workspace/types.ts';
 import { maskCredentials } from '../../kernel/credentials.ts';
@@ -50,11 +51,11 @@ async function offer<Value>({ site, post, cargo, roster, progress }: Fleet, job:
   async function place({ key, name }: Machine) {
     if (placed || !unit || job.kind === 'baseline' || job.kind === 'judgeMerged') return;
     placed = true;
-    const doing = DOING[job.kind];
-    progress.doing(unit, `${doing} on ${name}`);
+    const where = { machine: key, name, doing: DOING[job.kind] };
+    progress.doing(unit, describePlace(where));
     await context.record((state) => {
       const claim = state.get<Unit>(unit)?.claim;
-      return claim?.run === site.id ? [unitPlaced(unit, { claim: claim.id, machine: key, name, doing })] : [];
+      return claim?.run === site.id ? [unitPlaced(unit, { claim: claim.id, ...where })] : [];
     });
   }
 

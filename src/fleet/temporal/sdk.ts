@@ -6,8 +6,8 @@ import { messageOf, Refusal } from '../../kernel/refusal.ts';
 import { oneLine, shellWord } from '../../kernel/text.ts';
 import type { Sdk } from './sdk-types.ts';
 
-export const SDK_VERSION = '1.28.0';
-export const SDK_PARTS = ['activity', 'client', 'worker'] as const;
+const SDK_VERSION = '1.28.0';
+const SDK_PARTS = ['activity', 'client', 'worker'] as const;
 
 /** A folder of its own, so that it is found however Muster was installed, and outlasts an upgrade. */
 const sdkFolder = (env: Environment) => join(xdgFolder(env, 'XDG_DATA_HOME', '.local/share'), 'muster/temporal');

@@ -4,10 +4,11 @@ import { keyFile, loadKey, publicKeyIn } from '../../../host/keys.ts';
 import { usageError } from '../../../kernel/refusal.ts';
 import { indent } from '../../../kernel/text.ts';
 import type { Context } from '../../../project/context.ts';
+import { enrolCommand } from '../../../project/enrol-command.ts';
 import { enrolments, machineKey, openOwnerKey } from '../../../project/owner-key.ts';
 import { defineCommand } from '../../command.ts';
 import { optionalText } from '../../inputs.ts';
-import { enrolCommand, keyIn, keysView, showKeys } from './view.ts';
+import { keyIn, keysView, showKeys } from './view.ts';
 
 /** Enrols what the caller can vouch for themselves, and gives the commands by which an owner would enrol the rest. */
 async function enrolHere(context: Context, name: string | undefined) {

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import {
   claimedRecoveries,
   describeRecovery,
@@ -9,13 +8,9 @@ import {
 } from '../../../domain/project/model.ts';
 import { isLocked, keyFile, publicKeyIn } from '../../../host/keys.ts';
 import { usageError } from '../../../kernel/refusal.ts';
-import { indent, oneLine, shellWord } from '../../../kernel/text.ts';
+import { indent, oneLine } from '../../../kernel/text.ts';
 import type { Context } from '../../../project/context.ts';
-
-type Holder = 'person' | 'machine';
-
-/** A public key as people pass it on. It says whose it is, so that no machine is made an owner by a slip. */
-const codeOfKey = (holder: Holder, key: string) => `${holder}:${key}`;
+import { codeOfKey, type Holder } from '../../../project/enrol-command.ts';
 
 export function keyIn(code: string, ...holders: Holder[]) {
   const [, typed, key] = /^(\w+):([\w-]{43})$/.exec(code.trim()) ?? [];
@@ -24,9 +19,6 @@ export function keyIn(code: string, ...holders: Holder[]) {
   const forms = holders.map((each) => codeOfKey(each, '<key>')).join(' or ');
   throw usageError(`Give the whole code as Muster prints it: ${forms}.`, ['muster owner']);
 }
-
-export const enrolCommand = (holder: Holder, key: string, name = hostname()) =>
-  `muster owner enrol ${codeOfKey(holder, key)} --name ${shellWord(name)}`;
 
 export async function keysView(context: Context) {
   const state = await context.read();
