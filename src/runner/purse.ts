@@ -114,5 +114,3 @@ export function openPurse(site: Site, ids: string[], parallel: () => number) {
     spent: () => totalSpend([spent, ...[...running].map(({ meter }) => meter.read().spend)]),
   };
 }
-
-export type Purse = ReturnType<typeof openPurse>;
