@@ -3,16 +3,32 @@ import { DocumentPage } from '../know/documents.tsx';
 import { LessonPage } from '../know/lessons.tsx';
 import { useQuery } from '../link/query.ts';
 import { go, linkWith } from '../link/route.ts';
-import { LinkedText, type Parent, Refusal } from '../parts/basics.tsx';
+import { LinkedText, type Parent, Refusal, Section } from '../parts/basics.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Modal } from '../parts/modal.tsx';
+import { Events } from '../watch/log.tsx';
 import { BriefPage } from './brief.tsx';
 import { UnitPage } from './unit.tsx';
 
 /** Any other record, in the words of `muster show`. */
 function RecordPage({ id }: { id: string }) {
-  const { text, error } = useQuery('show', { id, history: true });
-  return text ? <LinkedText text={text} /> : <Refusal error={error} />;
+  const { text, error } = useQuery('show', { id });
+  const history = useQuery('show', { id, history: true }).data?.history;
+  if (!text) return <Refusal error={error} />;
+  const [first = '', ...rest] = text.split('\n');
+  const [title, ...labels] = first.split(/ {2,}/).slice(1).reverse();
+  return (
+    <>
+      <h1>{title ?? first}</h1>
+      {labels.length > 0 && <p class="byline">{labels.reverse().join(' · ')}</p>}
+      {rest.length > 0 && <LinkedText text={rest.join('\n')} />}
+      {history && (
+        <Section title="History">
+          <Events events={history.items} />
+        </Section>
+      )}
+    </>
+  );
 }
 
 const PAGES = new Map<string | undefined, ComponentType<{ id: string }>>([
