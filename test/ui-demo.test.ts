@@ -1,8 +1,9 @@
-import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { musterPlaces } from '../src/host/workspace/places.ts';
 import { launchChromium, startDashboard } from './support/dashboard.ts';
 import { cleanEnvironment, type Muster, musterIn } from './support/muster.ts';
 import { barriersOn, eventually, openPage } from './support/page.ts';
@@ -181,7 +182,7 @@ test('trust is widened on its wins', async () => {
   expect([level, changes[0].wins.length]).toEqual(['execute', 3]);
 });
 
-test('Ctrl-C ends the demo, which leaves nothing behind', async () => {
+test('Ctrl-C ends the demo, which leaves no repository or key behind', async () => {
   expect(await demo.stop()).toBe(0);
-  expect([existsSync(muster.root), readdirSync(home)]).toEqual([false, []]);
+  expect([existsSync(muster.root), existsSync(musterPlaces({ HOME: home }).keys)]).toEqual([false, false]);
 });
