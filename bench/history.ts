@@ -31,7 +31,7 @@ const THINGS = 'invoices drafts webhooks sessions avatars refunds tags reports t
 const CONFIG = sha256('config');
 
 const pick = (words: string[], n: number) => words[n % words.length];
-const sentence = (n: number) => `The ${pick(PARTS, n)} ${pick(VERBS, n)} ${pick(THINGS, n)} of kind ${n}`;
+export const sentence = (n: number) => `The ${pick(PARTS, n)} ${pick(VERBS, n)} ${pick(THINGS, n)} of kind ${n}`;
 const madeUpCommit = (seed: string) => sha256(seed).slice(0, 40);
 
 async function openStream(dir: string, env: Environment) {

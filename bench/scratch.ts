@@ -24,14 +24,13 @@ export function benchProject(files: Record<string, string>) {
   run('git', 'add', '-A');
   run('git', 'commit', '-qm', 'Start');
 
+  // Preloaded into a process, the probe writes that process's peak memory, in kilobytes, as it ends.
+  const [probe, peak] = [join(dir, 'probe.cjs'), join(dir, 'peak')];
+  const note = `require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(probe, `process.on('exit', () => ${note});`);
+
   /** At a pseudo-terminal. Gives the command's JSON, its wall time and the peak memory of Muster's own process. */
   async function asOwner(...args: string[]) {
-    const peak = join(dir, 'peak');
-    const probe = join(dir, 'probe.cjs');
-    writeFileSync(
-      probe,
-      `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`,
-    );
     const line = [process.execPath, '--require', probe, MUSTER, ...args, '--json'].map(shellWord).join(' ');
     const began = performance.now();
     const child = spawn('script', ['-qec', line, '/dev/null'], { cwd, env, stdio: ['ignore', 'pipe', 'inherit'] });
@@ -43,5 +42,8 @@ export function benchProject(files: Record<string, string>) {
       megabytes: Number(readFileSync(peak, 'utf8')) / 1024,
     };
   }
-  return { dir, cwd, env, run, asOwner, muster: (...args: string[]) => run(process.execPath, MUSTER, ...args) };
+  const muster = (...args: string[]) => run(process.execPath, MUSTER, ...args);
+  return { dir, cwd, env, probe, peak, run, asOwner, muster };
 }
+
+export type BenchProject = ReturnType<typeof benchProject>;

@@ -1,4 +1,4 @@
-import type { benchProject } from './scratch.ts';
+import type { BenchProject } from './scratch.ts';
 
 /** A project whose code, tests and agent are shell scripts, so that what is measured is Muster. */
 export const shellFiles = ({
@@ -18,7 +18,7 @@ export const shellFiles = ({
   'muster.yaml': `{agent: {command: sh agent.sh}, suite: sh suite.sh, review: false, parallel: ${parallel}}`,
 });
 
-export function addUnit(project: ReturnType<typeof benchProject>, name: string, ...flags: string[]): string {
+export function addUnit(project: BenchProject, name: string, ...flags: string[]): string {
   const terms = ['--criteria', 'It answers', '--check', `c1 sh test/${name}.sh`];
   return JSON.parse(project.muster('work', 'add', `Add ${name}`, ...terms, ...flags, '--json')).data.id;
 }
