@@ -36,7 +36,7 @@ export async function bundleCommand(root: string, dist: string, define: Record<s
   const packages = packagesApart(root);
   const platform = join(root, 'scripts', 'libsql-platform.ts');
 
-  await build({ ...common, entryPoints: { muster: 'src/launch.ts' } });
+  await build({ ...common, entryPoints: { muster: 'src/launch.ts', vetting: 'src/ledger/vetting/thread.ts' } });
   const own = await build({
     ...common,
     entryPoints: ['src/main.ts'],

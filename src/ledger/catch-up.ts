@@ -7,6 +7,7 @@ import type { Reader } from './reader.ts';
 import { Replay } from './replay.ts';
 import type { Rules } from './rules.ts';
 import { type Located, scanStream } from './scan.ts';
+import { signerOf } from './signature.ts';
 import {
   emptyStream,
   rebuildIfReached,
@@ -16,6 +17,7 @@ import {
   streamRows,
   versionOf,
 } from './tables.ts';
+import { Vetting } from './vetting/vetting.ts';
 
 // Past the year 9999 a clock may only count up by one, so that no line can use up the numbers that are left.
 const LATEST_TIME = Date.UTC(10_000, 0);
@@ -55,6 +57,43 @@ function withOvertaken(arrivals: Generator<Located>, reader: Reader, replay: Rep
   return mergeInOrder([[first.value].values(), arrivals, again()]);
 }
 
+function replayArrivals(
+  reader: Reader,
+  rules: Rules,
+  changed: StreamRow[],
+  vetting: Vetting,
+  onProgress: (bytesRead: number) => void,
+) {
+  const { db, dir } = reader;
+  const report = (stream: string, line: number, code: string) =>
+    db.run('REPLACE INTO damage VALUES (?, ?, ?)', stream, line, code);
+  const arrivals = mergeInOrder(
+    changed.map((row) => scanStream(dir, row, (line, code) => report(row.name, line, code), reader.readOnly, vetting)),
+  );
+  const replay = new Replay(reader, neverThrowing(rules));
+  const inOrder = withOvertaken(arrivals, reader, replay);
+  let { clock } = reader.events.last();
+  let bytesRead = 0;
+  for (const located of inOrder) {
+    const { event } = located;
+    if (event.clock > Math.max(LATEST_TIME, clock + 1)) {
+      report(event.stream, located.line, 'clock-too-far');
+      db.run('REPLACE INTO too_far VALUES (?)', event.clock);
+      continue;
+    }
+    clock = event.clock;
+    replay.apply(event, located, (_, project) => {
+      vetting.begin(project);
+      return located.vetted && project === vetting.project ? event.sig?.key : signerOf(event, project);
+    });
+    bytesRead += located.length;
+    onProgress(bytesRead);
+  }
+  replay.flush();
+  keepPins(reader);
+  rebuildIfReached(db, clock);
+}
+
 export interface CatchUp {
   /** Of the rules and tables. An index made by any other version is rebuilt. */
   version: number;
@@ -83,30 +122,18 @@ export function catchUp(reader: Reader, rules: Rules, { version, onProgress, reb
     .map(([name]) => known.get(name) ?? emptyStream(name));
   if (changed.length === 0) return rebuild;
 
-  const report = (stream: string, line: number, code: string) =>
-    db.run('REPLACE INTO damage VALUES (?, ?, ?)', stream, line, code);
-  const bytesInAll = changed.reduce((sum, row) => sum + (files.get(row.name)?.size ?? 0) - row.size, 0);
-  const arrivals = mergeInOrder(
-    changed.map((row) => scanStream(dir, row, (line, code) => report(row.name, line, code), reader.readOnly)),
-  );
-  const replay = new Replay(reader, neverThrowing(rules));
-  const inOrder = withOvertaken(arrivals, reader, replay);
-  let { clock } = reader.events.last();
-  let bytesRead = 0;
-  for (const { event, ...location } of inOrder) {
-    if (event.clock > Math.max(LATEST_TIME, clock + 1)) {
-      report(event.stream, location.line, 'clock-too-far');
-      db.run('REPLACE INTO too_far VALUES (?)', event.clock);
-      continue;
-    }
-    clock = event.clock;
-    replay.apply(event, location);
-    bytesRead += location.length;
-    onProgress?.(bytesRead, bytesInAll);
+  const parts = changed.map(({ name, size }) => ({
+    path: streamFile(dir, name),
+    start: size,
+    end: files.get(name)?.size ?? size,
+  }));
+  const bytesInAll = parts.reduce((sum, { start, end }) => sum + end - start, 0);
+  const vetting = new Vetting(parts);
+  try {
+    replayArrivals(reader, rules, changed, vetting, (bytesRead) => onProgress?.(bytesRead, bytesInAll));
+  } finally {
+    vetting.end();
   }
-  replay.flush();
-  keepPins(reader);
-  rebuildIfReached(db, clock);
   for (const row of changed) saveStream(db, { ...row, stamp: stampAt(streamFile(dir, row.name), row.size) });
   return true;
 }

@@ -52,9 +52,9 @@ export const neverThrowing = (rules: Rules): Rules => ({
 });
 
 /** A line that makes a rule stumble is refused like any other. */
-export function judge(rules: Rules, event: Event, evidence: Evidence) {
+export function judge(rules: Rules, event: Event, evidence: Evidence, signer = signerOf) {
   return orElse(
-    () => rules.judge(event, evidence, (project) => signerOf(event, project)),
+    () => rules.judge(event, evidence, (project) => signer(event, project)),
     (error) => new Refusal('invalid-event', messageOf(error)),
   );
 }

@@ -8,6 +8,7 @@ import { pinsOf } from './pins.ts';
 import type { Reader } from './reader.ts';
 import { RecordsWriter } from './records-writer.ts';
 import type { Rules } from './rules.ts';
+import { signerOf } from './signature.ts';
 import { pastOf, refuseUndo } from './undo.ts';
 
 /** Judges events in order and brings the index up to them. A write and a replay both go through `apply`. */
@@ -25,7 +26,7 @@ export class Replay {
   }
 
   /** Returns the refusal, if the event does not simply count. */
-  apply(event: Event, { start, length, line }: Location) {
+  apply(event: Event, { start, length, line }: Location, signer = signerOf) {
     const reader = this.#reader;
     const { subject } = event;
     const evidence = evidenceFrom(
@@ -36,7 +37,7 @@ export class Replay {
     const rival = known ? this.#refuseRival(event) : undefined;
     const fault = known
       ? (rival ??
-        judge(this.#rules, event, evidence) ??
+        judge(this.#rules, event, evidence, signer) ??
         (event.type === UNDO ? refuseUndo(event, pastOf(reader), this.#rules) : undefined))
       : new Refusal('unknown-event', `This version of Muster does not know events of type ${event.type}.`);
     const refusal = fault ?? this.#refuseWithoutConsent(event);

@@ -7,9 +7,12 @@ import { streamFile } from './files.ts';
 import { MAX_LINE_BYTES, parseLine } from './line.ts';
 import { setTornAside } from './set-aside.ts';
 import type { StreamRow } from './tables.ts';
+import type { Vetting } from './vetting/vetting.ts';
 
 export interface Located extends Location {
   event: Event;
+  /** Its signature, if it has one, has been found valid already. */
+  vetted?: boolean;
 }
 
 function placeInStream(event: Event, row: StreamRow) {
@@ -26,6 +29,7 @@ export function* scanStream(
   row: StreamRow,
   report: (line: number, code: string) => void,
   readOnly: boolean,
+  vetting?: Vetting,
 ) {
   const path = streamFile(dir, row.name);
   const next = { ...row };
@@ -35,7 +39,8 @@ export function* scanStream(
 
   for (const read of linesOf(path, row.size)) {
     const text = read.length > MAX_LINE_BYTES ? undefined : decodeLine(read);
-    const parsed = text === undefined ? 'too-long' : parseLine(text);
+    const vetted = vetting?.isSound(path, next.size);
+    const parsed = text === undefined ? 'too-long' : vetted ? (JSON.parse(text) as Event) : parseLine(text);
     const whole = isWholeLine(read);
     torn = !whole && typeof parsed === 'string';
     if (torn) break;
@@ -49,7 +54,7 @@ export function* scanStream(
     if (typeof event !== 'string') {
       if (event.seq !== next.seq + 1 || event.prev !== next.head) breaks.push(location.line);
       Object.assign(next, { seq: event.seq, clock: event.clock, head: event.hash });
-      command.push({ event, ...location });
+      command.push({ event, vetted, ...location });
       if (event.rest) continue;
     } else if (text?.trim() !== '') report(location.line, event);
 

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { inDependencyOrder } from '../../domain/work/dependencies.ts';
 import { unitAdded } from '../../domain/work/events.ts';
 import { UNIT, UNITS } from '../../domain/work/model.ts';
+import { entryAt } from '../../host/git/paths.ts';
 import { randomId } from '../../kernel/ids.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { count, oneLine } from '../../kernel/text.ts';
@@ -11,6 +12,7 @@ import { defineCommand } from '../command.ts';
 import { text } from '../inputs.ts';
 import { badLine, MOST_MIB, MOST_UNITS, readUnitLines, type UnitLine } from './import-file.ts';
 
+const LARGE_BYTES = 1_000_000;
 const MOST_LISTED = 1000;
 const MOST_SHOWN = 10;
 
@@ -64,10 +66,11 @@ export default defineCommand({
 "check", "criteria" and "after" can be left out. Lines come in any order, and "after" can name keys of earlier imports.
 A key is imported once. No check is run. At most ${MOST_UNITS} units and ${MOST_MIB} MiB a file.`,
   async run({ file }, context) {
+    const path = resolve(context.session.cwd, file);
     // Left to itself V8 lets the heap grow to four times what is in use, which on a large file is most of a gigabyte.
-    setFlagsFromString('--heap-growing-percent=25');
+    if ((entryAt(path)?.size ?? 0) > LARGE_BYTES) setFlagsFromString('--heap-growing-percent=25');
     await context.read();
-    const units = inOrder(readUnitLines(resolve(context.session.cwd, file), file), file);
+    const units = inOrder(readUnitLines(path, file), file);
     const ids = new Map(units.map(({ key }) => [key, randomId(UNIT.prefix)]));
     await context
       .write((state) => draftsFor(units, ids, file, state))
