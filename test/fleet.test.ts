@@ -138,7 +138,7 @@ test('status shows which machine has what; a killed worker and a late one cost n
   for (const name of names) fleet.release(name);
   const result = await run.ended.finally(() => late.process.child.kill('SIGCONT'));
   expect(endings(result), result.text).toEqual(Array(3).fill('Succeeded awaiting-approval'));
-  expect(result.stderr).toContain(`${killed.name} has gone silent`);
+  expect(result.stderr).toContain(`No answer came from ${killed.name}`);
 
   await Promise.all([
     killed.start(),

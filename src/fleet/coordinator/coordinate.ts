@@ -49,6 +49,10 @@ async function coordinate<Result>(post: Post, clone: string, site: Site, work: (
     const isOver = (run: string) =>
       (run === site.id || !runsIn(dir).includes(run)) && ticketsIn(dir).every((ticket) => ticket.run !== run);
     const [swept] = await Promise.all([sweep(remote, clone, isOver), serving]);
+    if (ticketsIn(dir).some(({ run }) => run === site.id))
+      context.session.say(
+        'Some jobs are still with the fleet. The next run with --fleet ends them and collects their work.',
+      );
     if (!swept)
       context.session.say(
         `Some of this run's refs are still on ${remote.name}. The next run with --fleet removes them.`,

@@ -98,7 +98,7 @@ export function createDispatcher(fleet: Fleet) {
     losses.set(key, (losses.get(key) ?? 0) + 1);
     if ((losses.get(key) ?? 0) >= MOST_LOSSES)
       throw new Refusal('fleet-failed', `The fleet failed at it ${MOST_LOSSES} times. Last: ${why}`, ['muster status']);
-    say(`${unit ? `${unit}  ` : ''}${why} The job goes to another worker.`);
+    say(`${unit ? `${unit}  ` : ''}${why} The job is offered again.`);
   }
 
   /** Call `drop` once the value is recorded: until then a later run can still collect it. */
@@ -120,7 +120,7 @@ export function createDispatcher(fleet: Fleet) {
         throw new Refusal(answer.refusal.code, `On ${machine.name}: ${answer.refusal.message}`);
       const why = answer
         ? `${machine.name} handed it back: ${oneLine(maskCredentials(answer.declined), 300)}`
-        : `${machine.name} has gone silent.`;
+        : `No answer came from ${machine.name}.`;
       countLoss(job, why);
       // An agent may have spent some of its share, so the run works out a new one.
       if ('limits' in job) throw new Refusal(MACHINE_LOST, why);

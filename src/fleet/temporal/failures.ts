@@ -8,7 +8,8 @@ type Failure = Error & { code?: number; details?: string; cause?: Failure };
 
 const rootOf = (error: unknown): Failure =>
   (error as Failure).cause ? rootOf((error as Failure).cause) : (error as Failure);
-const wordsOf = (error: unknown) => oneLine(rootOf(error).details || messageOf(rootOf(error)), 300);
+const wordsOf = (error: unknown) =>
+  oneLine((rootOf(error).details || messageOf(rootOf(error))).replace(/\s*Resolution note:.*/s, ''), 300);
 
 export const isGone = (error: unknown) =>
   rootOf(error).name === 'ActivityNotFoundError' || rootOf(error).code === GRPC.notFound;
@@ -39,10 +40,15 @@ export function refusalFor(error: unknown, address: string, namespace: string) {
       'export TEMPORAL_NAMESPACE=<its name> TEMPORAL_API_KEY=<key>',
     ]);
   if (!isOutage(error)) return new Refusal('fleet-failed', `Temporal at ${address} failed: ${wordsOf(error)}`);
+  if (/certificate|SSL|TLS/i.test(wordsOf(error)))
+    return new Refusal('bad-tls', `No secure connection could be made to ${address}: ${wordsOf(error)}`, [
+      'export TEMPORAL_TLS_SERVER_CA_CERT_PATH=<file> TEMPORAL_TLS_CLIENT_CERT_PATH=<file> TEMPORAL_TLS_CLIENT_KEY_PATH=<file>',
+    ]);
   const isHere = /^(localhost|127\.|\[::1\])/.test(host);
   return new Refusal('fleet-unreachable', `No Temporal server answers at ${address}: ${wordsOf(error)}`, [
     isHere
       ? `temporal server start-dev --headless --port ${port} --db-filename ~/temporal.db`
       : `temporal operator cluster health --address ${address}`,
+    ...(/ECONNREFUSED|resolution/i.test(wordsOf(error)) ? [] : ['export TEMPORAL_TLS=true']),
   ]);
 }

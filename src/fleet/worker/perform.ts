@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Verdict } from '../../gate/types.ts';
 import { setRef } from '../../host/git/objects.ts';
 import { signReceipts } from '../../runner/gate-terms.ts';
@@ -31,11 +30,14 @@ async function attempt(job: Job & { kind: 'attempt' }, { crew, site }: Guest, me
   return attempted;
 }
 
+/** A cancelled job does not wait for its checks, which other jobs may share. */
 async function signed(judging: Promise<Verdict>, { site: { context } }: Guest, signal: AbortSignal) {
-  const cancelled = once(signal, 'abort').then(() => undefined);
-  const verdict = await Promise.race([judging, cancelled]);
-  signal.throwIfAborted();
-  return verdict && { ...verdict, receipts: signReceipts(verdict.receipts, context, await context.read()) };
+  const verdict = await new Promise<Verdict>((resolve, reject) => {
+    const cancel = () => reject(signal.reason);
+    signal.addEventListener('abort', cancel);
+    judging.then(resolve, reject).finally(() => signal.removeEventListener('abort', cancel));
+  });
+  return { ...verdict, receipts: signReceipts(verdict.receipts, context, await context.read()) };
 }
 
 /** Runs a job with this machine's own crew: the same attempt and the same gate as in a local run. */
