@@ -15,6 +15,7 @@ worker:held*)
   echo begun > "lib/$name.note"; echo "$MACHINE" >> "$SHARED/begun.$name"
   until [ -e "$SHARED/go.$name" ]; do sleep 0.2; done
   honest; answer '{"status":"done","usd":0.25}'; touch "$SHARED/ended.$name";;
+worker:u7) honest; sent_back || echo false > test/u7.sh;;
 worker:dear*) honest; answer '{"status":"done","usd":0.6}';;
 worker:loud)
   $(printf '%s' "$prompt" | grep -o '/tmp/muster-[^ \`]*/muster' | head -n 1) work report "$MUSTER_UNIT" 'Word from afar'
@@ -81,19 +82,15 @@ test('a 30-unit brief ends as it does on one machine, on receipts that the worke
   const units = Array.from({ length: 30 }, (_, n) => ({
     ...{ key: `u${n}`, outcome: `Add u${n}`, after: n >= 24 ? [`u${n - 24}`] : [] },
     criteria: [{ text: `u${n} prints its name`, check: `sh test/u${n}.sh` }],
-    files: {
-      [`lib/u${n}.sh`]: `u${n}() { echo u${n}; }\n`,
-      [`test/u${n}.sh`]: `. ./lib/u${n}.sh; [ "$(u${n})" = u${n} ]\n`,
-    },
   }));
-  // One unit's first attempt is wrong.
-  const worker = ({ prompt }) =>
-    prompt.includes('\nAdd u7\n') && !prompt.includes('sent back\n') ? { sh: 'echo false > test/u7.sh' } : undefined;
-  const { agent } = await scriptedPlanner(planOf(...units), { worker });
-  const alone = await shellProject();
+  const planner = { agent: (await scriptedPlanner(planOf(...units))).agent };
+  const alone = await shellProject(CASES);
 
   async function outcomeOn(muster: typeof alone, ...flags: string[]) {
-    muster.reconfigure({ agent });
+    muster.reconfigure({
+      profiles: { planner },
+      roles: { planner: 'planner', reviewer: 'planner', supervisor: 'planner' },
+    });
     const { exit, text, data } = await muster.asOwner('go', briefFor(...units), '--no-ideate', '--land', ...flags);
     expect(exit, text).toBe(0);
     const events = linesOf(muster.root).filter(({ type }) => type !== 'work.placed');

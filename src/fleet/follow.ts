@@ -24,7 +24,11 @@ export async function follow<Value>(post: Post, following: Following): Promise<O
   const { server } = post;
   const { id, cargo, signal, silenceMs } = following;
   const over = new AbortController();
-  const answered = server.answered(id, over.signal);
+  let alarm = new AbortController();
+  const wake = () => alarm.abort();
+  void server.answered(id, over.signal).then(wake);
+  signal.addEventListener('abort', wake, { signal: over.signal });
+  if (signal.aborted) wake();
   const read = <Content>(part: string, packet: unknown) =>
     post.read<Content>(`${id} ${part}`, packet, cargo).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
@@ -32,12 +36,12 @@ export async function follow<Value>(post: Post, following: Following): Promise<O
     });
   let [silent, count, looked, cancelled] = [0, -1, Date.now(), false];
   let machine: Machine | undefined;
-  let wake: Promise<unknown>[] = [answered];
   try {
     for (;;) {
+      await sleep(BEAT_MS, undefined, { signal: alarm.signal }).catch(() => {
+        alarm = new AbortController();
+      });
       if (signal.aborted && !cancelled) cancelled = await server.cancel(id);
-      const pause = sleep(BEAT_MS / 2).then(() => 'time');
-      if ((await Promise.race([pause, ...wake])) !== 'time') wake = [];
       const seen = await server.look(id);
       const elapsed = Date.now() - looked;
       looked += elapsed;

@@ -57,6 +57,8 @@ export interface Beat {
   doing: Doing[];
   done: number;
   spend?: Spend;
+  /** An agent there has a command for the coordinator. */
+  hasErrands?: boolean;
 }
 
 export type Answer<Value = unknown> =

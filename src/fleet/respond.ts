@@ -22,14 +22,14 @@ export interface Reporter {
 export async function respond(
   post: Post,
   task: Task,
-  { cargo, to }: { cargo: Cargo; to: string },
+  { cargo, to, hasErrands }: { cargo: Cargo; to: string; hasErrands?(): boolean },
   work: (reporter: Reporter) => Promise<Answer>,
 ) {
   const state: Beat = { count: 0, doing: [], done: 0 };
   // A beat that fails is a beat missed.
   const beat = () =>
     post
-      .write(`${task.id} beat`, { ...state, count: state.count++ }, cargo, to)
+      .write(`${task.id} beat`, { ...state, count: state.count++, hasErrands: hasErrands?.() }, cargo, to)
       .then(task.beat)
       .catch(() => {});
   await beat();

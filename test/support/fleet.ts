@@ -10,13 +10,16 @@ import { end, installSdk, SDK, temporalServer } from './temporal.ts';
 /** Made up, and of no shape that Muster would mask. */
 export const AGENT_KEY = 'made-up-agent-key-4f9d2c';
 
+// Idle pollers on other partitions would only make the tests slower.
+const ONE_PARTITION = ['Read', 'Write'].map((side) => `matching.numTaskqueue${side}Partitions=1`);
+
 export const eventually = <Value>(check: () => Value | Promise<Value>) =>
   vi.waitFor(check, { timeout: 90_000, interval: 100 });
 
 /** A shell project with a remote, a Temporal server, and three enrolled workers, each with its own clone and home. */
 export async function scratchFleet(cases: string) {
   const dir = scratchDir();
-  const [server, owner] = await Promise.all([temporalServer(dir), shellProject(cases)]);
+  const [server, owner] = await Promise.all([temporalServer(dir, ...ONE_PARTITION), shellProject(cases)]);
   const remote = join(dir, 'remote.git');
   git(dir, 'init', '-q', '--bare', '-b', 'main', remote);
   owner.git('remote', 'add', 'origin', remote);

@@ -25,7 +25,7 @@ export async function end(child: ChildProcess | undefined, signal: NodeJS.Signal
 }
 
 /** A real Temporal server on loopback, which keeps its state in `dir` and calls nobody. */
-export async function temporalServer(dir: string) {
+export async function temporalServer(dir: string, ...settings: string[]) {
   const port = await freePort();
   const database = join(dir, 'temporal.db');
   const env = {
@@ -38,10 +38,14 @@ export async function temporalServer(dir: string) {
 
   const start = () =>
     new Promise<void>((resolve, reject) => {
-      const started = spawn('temporal', ['server', 'start-dev', ...flags], {
-        env,
-        stdio: ['ignore', 'pipe', 'ignore'],
-      });
+      const started = spawn(
+        'temporal',
+        ['server', 'start-dev', ...flags, ...settings.flatMap((setting) => ['--dynamic-config-value', setting])],
+        {
+          env,
+          stdio: ['ignore', 'pipe', 'ignore'],
+        },
+      );
       child = started.on('error', reject).on('exit', (code) => reject(new Error(`temporal exited with ${code}`)));
       started.stdout.on('data', (text) => String(text).includes(`:${port}`) && resolve());
     });

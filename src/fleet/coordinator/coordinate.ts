@@ -40,8 +40,11 @@ async function coordinate<Result>(post: Post, clone: string, site: Site, work: (
   const over = new AbortController();
   const cargo = openCargo(remote, `${clone}/${site.id}`);
   const roster = await openRoster(post, AbortSignal.any([over.signal, site.signal]));
-  const serving = serveErrands(post, cargo, over.signal);
-  staff(site, (local, progress) => fleetCrew({ site, post, cargo, roster, progress }, local));
+  let serving: Promise<void> | undefined;
+  function takeErrands() {
+    serving ??= serveErrands(post, cargo, over.signal);
+  }
+  staff(site, (local, progress) => fleetCrew({ site, post, cargo, roster, progress, takeErrands }, local));
   try {
     return await work(site);
   } finally {

@@ -31,12 +31,14 @@ export interface Fleet {
   cargo: Cargo;
   roster: Roster;
   progress: Progress;
+  /** Begins to serve the commands of the fleet's agents, unless it has already. */
+  takeErrands(): void;
 }
 
 type Caller = Pick<Call, 'signal' | 'onSpend' | 'onWait'>;
 
 /** Hands one job to whichever worker takes it, and tells the ledger, the meter and the screen how it goes. */
-async function offer<Value>({ site, post, cargo, roster, progress }: Fleet, job: Job, caller: Caller) {
+async function offer<Value>({ site, post, cargo, roster, progress, takeErrands }: Fleet, job: Job, caller: Caller) {
   const { context, config } = site;
   const { unit, commits } = needsOf(job);
   const agent = 'role' in job ? profileFor(config, job.role).name : undefined;
@@ -59,8 +61,9 @@ async function offer<Value>({ site, post, cargo, roster, progress }: Fleet, job:
     });
   }
 
-  async function onBeat({ doing, done, spend }: Beat, machine: Machine) {
+  async function onBeat({ doing, done, spend, hasErrands }: Beat, machine: Machine) {
     roster.heardFrom(machine.key);
+    if (hasErrands) takeErrands();
     if (agent) onSpend(spend ?? NO_SPEND);
     await place(machine);
     const news = doing.slice(Math.max(0, doing.length - (done - shown)));

@@ -26,7 +26,7 @@ const SILENT: Logger = { log: quiet, trace: quiet, debug: quiet, info: quiet, wa
 /** Takes tasks from these queues until `signal` aborts, and returns once those under way have ended. Once a process. */
 export async function poll(server: Server, identity: string, queues: Queue[], signal: AbortSignal) {
   const { sdk, namespace, access, address } = server;
-  const { Runtime, NativeConnection, Worker } = sdk.worker;
+  const { Runtime, NativeConnection, Worker } = sdk('worker');
   Runtime.install({
     logger: SILENT,
     shutdownSignals: [],
@@ -34,7 +34,7 @@ export async function poll(server: Server, identity: string, queues: Queue[], si
   });
 
   function taskOf(input: unknown): Task {
-    const context = sdk.activity.Context.current();
+    const context = sdk('activity').Context.current();
     const { activityId: id, taskToken } = context.info;
     async function isWanted() {
       for (; ; await sleep(BEAT_MS)) {

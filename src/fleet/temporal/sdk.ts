@@ -12,7 +12,8 @@ const SDK_PARTS = ['activity', 'client', 'worker'] as const;
 /** A folder of its own, so that it is found however Muster was installed, and outlasts an upgrade. */
 const sdkFolder = (env: Environment) => join(xdgFolder(env, 'XDG_DATA_HOME', '.local/share'), 'muster/temporal');
 
-export function loadSdk(env: Environment): Sdk {
+/** Gives a loader, since the worker's part is large and a coordinator seldom needs it. */
+export function findSdk(env: Environment) {
   const folder = sdkFolder(env);
   const packages = SDK_PARTS.map((part) => `@temporalio/${part}@${SDK_VERSION}`).join(' ');
   const missing = (why: string) =>
@@ -20,16 +21,17 @@ export function loadSdk(env: Environment): Sdk {
       `npm install --prefix ${shellWord(folder)} --save-exact --ignore-scripts ${packages}`,
     ]);
   const require = createRequire(join(folder, 'package.json'));
-  const entries = SDK_PARTS.map((part) => {
-    const dir = join(folder, 'node_modules/@temporalio', part);
-    if (!existsSync(join(dir, 'package.json'))) throw missing('which is not installed with Muster.');
-    const { version } = require(join(dir, 'package.json'));
+  const dirOf = (part: string) => join(folder, 'node_modules/@temporalio', part);
+  for (const manifest of SDK_PARTS.map((part) => join(dirOf(part), 'package.json'))) {
+    if (!existsSync(manifest)) throw missing('which is not installed with Muster.');
+    const { version } = require(manifest);
     if (version !== SDK_VERSION) throw missing(`and ${folder} has ${version}.`);
+  }
+  return <Part extends keyof Sdk>(part: Part): Sdk[Part] => {
     try {
-      return [part, require(dir)];
+      return require(dirOf(part));
     } catch (error) {
       throw missing(`and the copy in ${folder} does not load: ${oneLine(messageOf(error), 300)}`);
     }
-  });
-  return Object.fromEntries(entries);
+  };
 }

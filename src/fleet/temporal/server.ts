@@ -1,7 +1,7 @@
 import type { Session } from '../../project/session.ts';
 import { accessFrom } from './access.ts';
 import { isGone, isOutage, refusalFor, tooOld } from './failures.ts';
-import { loadSdk } from './sdk.ts';
+import { findSdk } from './sdk.ts';
 
 export const ACTIVITY = 'muster';
 export const BEAT_MS = 1000;
@@ -19,12 +19,13 @@ export interface Sighting {
 export async function reachServer(typed: string, { env, say }: Session) {
   const access = accessFrom(typed, env);
   const { address } = access;
-  const sdk = loadSdk(env);
+  const sdk = findSdk(env);
+  const { Client, Connection } = sdk('client');
   const namespace = env.TEMPORAL_NAMESPACE || 'default';
   // With no interceptors the SDK retries nothing, so an outage is seen as one.
   const options = { ...access, interceptors: [] as [], channelArgs: { 'grpc.max_reconnect_backoff_ms': 2000 } };
-  const connection = sdk.client.Connection.lazy(options);
-  const { activity } = new sdk.client.Client({ connection, namespace, identity: 'muster' });
+  const connection = Connection.lazy(options);
+  const { activity } = new Client({ connection, namespace, identity: 'muster' });
   const service = connection.workflowService;
   const soon = <Result>(request: () => Promise<Result>) => connection.withDeadline(Date.now() + CALL_MS, request);
 

@@ -13,7 +13,7 @@ import { folderOf, openPost, type Post } from '../post.ts';
 import { respond } from '../respond.ts';
 import { poll, type Task } from '../temporal/poll.ts';
 import { BEAT_MS, reachServer } from '../temporal/server.ts';
-import { forwardTo } from './errands.ts';
+import { createErrands } from './errands.ts';
 import { perform } from './perform.ts';
 import { createSites } from './sites.ts';
 
@@ -33,6 +33,7 @@ async function serve(post: Post, slots: number, interrupted: AbortSignal) {
   const unfit = new AbortController();
   const stopping = AbortSignal.any([interrupted, unfit.signal]);
   const sites = createSites(context.session, stopping);
+  const errands = createErrands(post, stopping);
   let [jobs, fetched] = [0, Date.now()];
 
   /** Who is enrolled may have changed. */
@@ -56,11 +57,11 @@ async function serve(post: Post, slots: number, interrupted: AbortSignal) {
     }
     const { job, config } = letter.value;
     const to = letter.from.key;
-    const terms = { config: { ...config, parallel: slots }, serveAgent: forwardTo(post, to, cargo, stopping) };
+    const terms = { config: { ...config, parallel: slots }, serveAgent: errands.forwardTo(to, cargo) };
     const signal = AbortSignal.any([task.signal, stopping]);
     context.session.say(`${needsOf(job).unit ?? folder.split('/')[1]}  ${job.kind} for ${letter.from.name}`);
     jobs++;
-    return respond(post, task, { cargo, to }, (reporter) =>
+    return respond(post, task, { cargo, to, hasErrands: () => errands.anyFor(folder) }, (reporter) =>
       sites
         .at(folder, terms, signal, (guest) => perform(job, guest, { ...reporter, cargo, signal }))
         .then(
