@@ -2,7 +2,7 @@ import type { Database } from '../kernel/sqlite.ts';
 import type { Entry, Standing } from './event.ts';
 import { EventsTable } from './events-table.ts';
 import type { Evidence, LedgerRecord } from './rules.ts';
-import { searchTerms } from './search-terms.ts';
+import { searchIndex } from './search.ts';
 import { streamRows } from './tables.ts';
 
 export interface Page {
@@ -84,7 +84,18 @@ export class Reader implements Evidence {
   }
 
   list<Found extends LedgerRecord>(tag: string, page = EVERYTHING) {
-    return this.tagged(tag, page).flatMap(({ id }) => this.get<Found>(id) ?? []);
+    const ids = this.tagged(tag, page).map(({ id }) => id);
+    this.load(ids);
+    return ids.flatMap((id) => this.get<Found>(id) ?? []);
+  }
+
+  /** Fetches records with one query, ahead of their use. */
+  load(ids: string[]) {
+    const missing = ids.filter((id) => !this.cache.has(id));
+    if (missing.length < 2) return;
+    const sql = 'SELECT records.id, body FROM json_each(?) CROSS JOIN records ON records.id = value';
+    for (const { id, body } of this.db.all<{ id: string; body: string }>(sql, JSON.stringify(missing)))
+      this.cache.set(id, JSON.parse(body));
   }
 
   count(tag: string) {
@@ -96,14 +107,8 @@ export class Reader implements Evidence {
 
   /** Records that hold every word, or with `any` some of them, best first. */
   search(query: string, { limit, offset = 0 }: Page, words: 'every' | 'any' = 'every') {
-    const match = searchTerms(query).join(words === 'any' ? ' OR ' : ' ');
-    if (!match) return { items: [], total: 0 };
-    const best = 'SELECT rowid, bm25(search, 4, 1) AS score FROM search(?) ORDER BY score, rowid DESC LIMIT ? OFFSET ?';
-    const sql = `SELECT id FROM (${best}) AS best JOIN records ON number = best.rowid ORDER BY score, number DESC`;
-    return {
-      items: this.db.all<{ id: string }>(sql, match, limit, offset).flatMap(({ id }) => this.get(id) ?? []),
-      total: this.db.get<{ total: number }>('SELECT count(*) AS total FROM search(?)', match)?.total ?? 0,
-    };
+    const { ids, total } = searchIndex(this.db, query, words, offset, limit);
+    return { items: ids.flatMap((id) => this.get(id) ?? []), total };
   }
 
   entry(id: string) {

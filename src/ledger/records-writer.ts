@@ -58,7 +58,7 @@ export class RecordsWriter {
     if (!after) db.run('DELETE FROM records WHERE id = ?', id);
     else
       db.run(
-        'REPLACE INTO records VALUES (?, ?, ?, ?)',
+        'REPLACE INTO records (number, id, body, tags) VALUES (?, ?, ?, ?)',
         row?.number ?? null,
         id,
         JSON.stringify(after),

@@ -9,7 +9,8 @@ const TABLES = {
             start INTEGER, length INTEGER, line INTEGER, standing TEXT, objection TEXT, annuls TEXT)`,
   // Which other records each event's rules looked at, so that undo can find what depends on an event.
   reads: '(record TEXT, position INTEGER, PRIMARY KEY (record, position)) WITHOUT ROWID',
-  records: '(number INTEGER PRIMARY KEY, id TEXT UNIQUE, body TEXT, tags TEXT)',
+  // Tags come before the body, so that counting by them reads little of it.
+  records: '(number INTEGER PRIMARY KEY, id TEXT UNIQUE, tags TEXT, body TEXT)',
   tags: '(tag TEXT, sort TEXT, id TEXT, PRIMARY KEY (tag, sort, id)) WITHOUT ROWID',
   totals: '(tag TEXT PRIMARY KEY, total INTEGER) WITHOUT ROWID',
   pins: '(name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID',

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandsOn } from '../../../test/support/command-bench.ts';
 import { ledgerBench } from '../../../test/support/ledger-bench.ts';
+import { unitAdded } from '../../domain/work/events.ts';
 
 test('search finds reordered words in every kind of record, finished work included', async () => {
   const { id, data } = commandsOn(await ledgerBench());
@@ -37,4 +38,19 @@ test('show takes any record or event, with its history', async () => {
     expect(await text(...command, id, '--history')).toMatch(/ada \(agent\) via cli: reported: Halfway \[undone by/);
   expect((await data('show', 'project')).kind).toBe('project');
   expect([await refused('show', 'w-none'), await refused('show', 'e-')]).toEqual(['not-found', 'ambiguous-id']);
+});
+
+test('among very many matches an old title still comes first, and paging gives each match once', async () => {
+  const bench = await ledgerBench();
+  const { id, data } = commandsOn(bench);
+  const titled = await id('work', 'add', 'Retry uploads');
+  const mention = (n: number) =>
+    unitAdded(`w-${n}`, { outcome: `Part ${n}`, notes: 'Uploads may retry', criteria: [] });
+  await bench.agent(Array.from({ length: 1100 }, (_, n) => mention(n)));
+  const pages = [];
+  for (const offset of ['0', '400', '800'])
+    pages.push(await data('search', 'uploads retry', '--limit', '400', '--offset', offset));
+  const ids = pages.flatMap(({ items }) => items.map((hit: any) => hit.id));
+  expect([pages[0].total, ids.length, new Set(ids).size, ids[0]]).toEqual([1101, 1101, 1101, titled]);
+  expect((await data('search', 'part 7 zebra')).items[0].id).toBe('w-7');
 });

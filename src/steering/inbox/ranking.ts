@@ -4,7 +4,7 @@ import type { Reader } from '../../ledger/reader.ts';
 import { askOf, type Row, unitsOfRow } from './items.ts';
 
 // Bounds that keep the cost of a page the same at any size.
-const MOST_RANKED = 200;
+const MOST_RANKED = 50;
 const MOST_COUNTED = 200;
 
 const keyOf = ({ id, sort }: Row) => `${id} ${sort}`;
@@ -36,6 +36,7 @@ export function rankedRows(state: Reader, { limit, offset }: { limit: number; of
   const inOrder = state.tagged(WAITING, { limit: offset + limit + 2 * MOST_RANKED });
   const followed = inOrder.length > MOST_RANKED ? mostFollowed(state, WAITING, UNITS.after(''), MOST_RANKED) : [];
   const leading = new Map([...inOrder.slice(0, MOST_RANKED), ...followed].map((row) => [keyOf(row), row]));
+  state.load([...leading.values()].map(({ id }) => id));
   const ranked = [...leading.values()].map(weighed).sort((a, b) => b.held.length - a.held.length);
   const rest = inOrder.filter((row) => !leading.has(keyOf(row)));
   const past = (position: number) => Math.max(0, position - ranked.length);
