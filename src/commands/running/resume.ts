@@ -1,13 +1,10 @@
 import * as v from 'valibot';
 import { unitResumed } from '../../domain/running/events.ts';
 import { isClosed, UNITS, type Unit } from '../../domain/work/model.ts';
-import { closeBeforeDelivery } from '../../planning/close.ts';
 import { exitOfRun, showRun } from '../../runner/report.ts';
-import { runUnits } from '../../runner/run.ts';
-import { learningFrom } from '../../steering/learning/supervise.ts';
 import { defineCommand } from '../command.ts';
 import { texts, whole } from '../inputs.ts';
-import { runFlags } from './run.ts';
+import { runFlags, runThrough } from './run.ts';
 import { unitsNamed } from './units-named.ts';
 import { atSite } from './where.ts';
 
@@ -34,14 +31,7 @@ export default defineCommand({
         (unit) => !isClosed(unit) && !unit.provenOrder && (unit.ending || (attempts > 0 && ids.length > 0)),
       );
       await context.write(reopened.map(({ id }) => unitResumed(id, { attempts })));
-      return learningFrom(site, () =>
-        runUnits(site, {
-          ids: units.map(({ id }) => id),
-          parallel,
-          land,
-          beforeDelivery: closeBeforeDelivery(site),
-        }),
-      );
+      return runThrough(site, units, { parallel, land });
     }),
   show: showRun,
   exit: exitOfRun,

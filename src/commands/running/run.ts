@@ -18,6 +18,12 @@ export const runFlags = {
   fleet: fleetFlag,
 };
 
+/** Builds and delivers them, walks each brief before its delivery, and draws lessons afterwards. */
+export const runThrough = (site: Site, units: Unit[], flags: { parallel: number | undefined; land: boolean }) =>
+  learningFrom(site, () =>
+    runUnits(site, { ids: units.map(({ id }) => id), ...flags, beforeDelivery: closeBeforeDelivery(site) }),
+  );
+
 /** All that a run can move on. Units that wait on someone are taken only when there is nothing else, to say why. */
 async function everythingOpen(site: Site) {
   const state = await site.context.read();
@@ -44,14 +50,7 @@ export default defineCommand({
     const named = unitsNamed(ids, await context.read());
     return atSite(context, fleet, async (site) => {
       const units = ids.length > 0 ? named : await everythingOpen(site);
-      return learningFrom(site, () =>
-        runUnits(site, {
-          ids: units.map(({ id }) => id),
-          parallel,
-          land,
-          beforeDelivery: closeBeforeDelivery(site),
-        }),
-      );
+      return runThrough(site, units, { parallel, land });
     });
   },
   show: showRun,
