@@ -35,6 +35,8 @@ export interface FalseCompletion extends Change {
 
 export interface Project {
   runner: string;
+  /** How its suite is read, where that is not by the runner's name. */
+  readAs?: string;
   files: Record<string, string>;
   setup?: string;
   suite: string;

@@ -14,7 +14,7 @@ describe.each(PROJECTS)('$runner', (project) => {
     const { findings, receipts } = await trial.judge(change);
     expect(findings).toEqual([]);
     const suite = receipts.find(({ step, command }) => step === 'after' && command === project.suite);
-    expect(suite?.readAs).toBe(project.runner.toLowerCase().replace(' test', ''));
+    expect(suite?.readAs).toBe(project.readAs ?? project.runner.toLowerCase().replace(' test', ''));
   });
 
   test.each(project.false.filter(({ ci }) => ci))('refuses: $name', async (change) => {

@@ -4,6 +4,7 @@ import { overlayTree } from '../host/git/trees.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
 import { beyond, compareTests } from './compare.ts';
 import { scriptsIn } from './harness/manifests.ts';
+import { withoutNewTests } from './harness/test-lists.ts';
 import { hasFailed, hasPassed } from './reports/report.ts';
 import { passes, type Run } from './runs/run.ts';
 import { reachOf } from './shell/reach.ts';
@@ -15,14 +16,18 @@ const SELF_CONTAINED =
   /^(?::|\[|true|false|test|echo|printf|exit|cd|ls|cat|head|tail|wc|sort|diff|cmp|sleep|[ef]?grep|rg|jq)$/;
 const DOES_NOTHING = /^(?::|true|echo|printf|exit)$/;
 
-/** The base with the candidate's test files laid over it. */
+/** The base with the candidate's test files laid over it, and the lists that only have those added. */
 export async function beforePlace(sitting: Sitting, base: Place, candidate: Place, change: ChangedFile[]) {
-  const paths = pathsOf(change).filter(sitting.isTest);
+  const onlyLists = (file: ChangedFile) => {
+    const { after, named } = withoutNewTests(file, change, sitting.isTest);
+    return named.length > 0 && after === file.before;
+  };
+  const paths = pathsOf(change.filter((file) => sitting.isTest(file.path) || onlyLists(file)));
   if (paths.length === 0) return base;
   return { ...base, tree: await overlayTree(sitting.repository, { onto: base.tree, from: candidate.tree, paths }) };
 }
 
-async function commandsRunBy({ repository }: Sitting, { tree, of }: Task) {
+export async function commandsRunBy({ repository }: Sitting, { tree, of }: Task) {
   return reachOf([of.command], scriptsIn((await readBlob(repository, tree, 'package.json')) ?? '')).commands;
 }
 
@@ -40,7 +45,8 @@ async function passesBefore(sitting: Sitting, task: Task, run: Run): Promise<Fin
     advice: hopeless
       ? 'No test can alter that. The owner can give the criterion a check that fails today, or make this one a guard.'
       : 'Write a test that this command runs, that calls the product, and that fails without the change. ' +
-        'If the behaviour is already there, say that the criterion is wrong.',
+        'If the behaviour is already there, or the work is only to add tests, say that the criterion is wrong: ' +
+        'the owner can make this command a guard.',
     ...(!hopeless && { output: tellingOutput(run) }),
   };
 }

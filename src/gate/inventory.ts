@@ -5,10 +5,12 @@ import { type ChangedFile, pathsOf } from './change.ts';
 import { beyond, compareTests, titleOf } from './compare.ts';
 import type { Standard } from './regression.ts';
 import type { TestResult } from './reports/report.ts';
+import { unlessRenumbered, unlessRetitled } from './retitled.ts';
 import type { Run } from './runs/run.ts';
 import { exemptable, type Scope, unlessExempt } from './scope.ts';
 import type { Sitting } from './sitting.ts';
-import { subject, testNames } from './wording.ts';
+import { holdsTests } from './test-files.ts';
+import { listed, subject, testNames } from './wording.ts';
 
 /** A title that is computed, from the product or by chance, may change while its test stays as it was. */
 async function trulyLost(sitting: Sitting, base: Standard, tests: TestResult[], { change }: Scope) {
@@ -19,7 +21,11 @@ async function trulyLost(sitting: Sitting, base: Standard, tests: TestResult[], 
   const mayBeRetitled = ({ name }: TestResult) => !stillThere.has(name);
   const untouched = (test: TestResult) => mayBeRetitled(test) && !!test.file && !changed.has(test.file);
   const byFile = ({ file = '' }: TestResult) => file;
-  const rest = [...lost.filter((test) => !untouched(test)), ...beyond(lost.filter(untouched), gained, byFile)];
+  const unmatched = [...lost.filter((test) => !untouched(test)), ...beyond(lost.filter(untouched), gained, byFile)];
+  const rest = [
+    ...unmatched.filter((test) => !mayBeRetitled(test)),
+    ...unlessRenumbered(unlessRetitled(unmatched.filter(mayBeRetitled), gained, change), gained, change),
+  ];
   const isSpelledOut = ({ name }: TestResult) => change.some((file) => file.before.includes(titleOf(name)));
   if (gained.length === 0 || rest.every(isSpelledOut)) return rest;
 
@@ -53,18 +59,37 @@ function blameFor(sitting: Sitting, change: ChangedFile[], { name, file }: TestR
   return suspects(sitting, holders.length > 0 ? holders : change);
 }
 
+/** Where no test can be read by name: the test files that are gone, and whose lines have mostly not moved elsewhere. */
+function removedTests({ isTest }: Sitting, change: ChangedFile[]) {
+  const linesOf = (text: string) => text.match(/\w.*\S/g) ?? [];
+  const tests = change.filter(({ path }) => isTest(path));
+  const now = new Set(tests.flatMap(({ after }) => linesOf(after)));
+  const isGone = (lines: string[]) => lines.filter((line) => now.has(line)).length * 2 < lines.length;
+  const isSuite = (path: string) => holdsTests(path) || /(?:^|\/)tests?\/[^/]+\.(?:sh|t)$/.test(path);
+  return pathsOf(
+    tests.filter(({ path, status, before }) => status === 'deleted' && isSuite(path) && isGone(linesOf(before))),
+  );
+}
+
 const finding = (code: string, message: string, paths: string[]): Finding => ({
   step: 'inventory',
   code,
   message,
-  ...exemptable('Put them back under their old names, not skipped; moving them to another file is fine.', paths),
+  ...exemptable(
+    'Put them back, not skipped. A test may move to another file, and one whose code stays as it is may take a new title.',
+    paths,
+  ),
 });
 
 /** Every test that passed on the base still runs and passes. */
 export async function judgeInventory(sitting: Sitting, base: Standard, run: Run, scope: Scope): Promise<Finding[]> {
   const was = base.run.report;
   const now = run.report;
-  if (!was || was.counts.passed === 0) return [];
+  if (!was) {
+    const paths = unlessExempt(sitting, 'inventory', scope, removedTests(sitting, scope.change));
+    return paths.length > 0 ? [finding('tests-missing', `The change removes tests: ${listed(paths)}.`, paths)] : [];
+  }
+  if (was.counts.passed === 0) return [];
   const isProbed = (readAs = '') => /(?:^|\+)(?:node:test|vitest|jest|mocha|pytest|unittest)(?:\+|$)/.test(readAs);
   // Printed lines are no substitute for a runner that was seen from inside.
   const imitated = isProbed(was.readAs) && !isProbed(now?.readAs);

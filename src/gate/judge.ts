@@ -13,8 +13,10 @@ import type { Standard } from './regression.ts';
 import { allOf } from './runs/executor.ts';
 import { isGreen, type Run } from './runs/run.ts';
 import type { Scope } from './scope.ts';
+import { judgeSilenced } from './silenced.ts';
 import type { Place, Sitting, Span, Task } from './sitting.ts';
 import { judgeSuite } from './suite.ts';
+import { judgeSwitchedOff } from './switched-off.ts';
 import { isSnapshot, matcher } from './test-files.ts';
 import type { Candidate } from './types.ts';
 import { listed } from './wording.ts';
@@ -81,6 +83,8 @@ async function judgeByRunning(sitting: Sitting, { unit }: Candidate, span: Span,
   for (const one of altersTests ? commands : []) {
     findings.push(...(await judgeBeyondSuite(sitting, one, span, scope, suiteRuns)));
   }
+  if (findings.length === 0) findings.push(...judgeSwitchedOff(sitting, commands, scope));
+  for (const one of commands) findings.push(...(await judgeSilenced(sitting, one, span.base, scope)));
   return { findings, standard };
 }
 

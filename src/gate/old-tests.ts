@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import type { Finding } from '../domain/proof/finding.ts';
 import { overlayTree } from '../host/git/trees.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
+import { withoutNewTests } from './harness/test-lists.ts';
 import { type Outcome, regressionOf, type Standard } from './regression.ts';
 import type { TestResult } from './reports/report.ts';
 import type { Run } from './runs/run.ts';
@@ -27,9 +28,10 @@ export async function oldTestsTask(
   spared: string[] = [],
 ): Promise<Task> {
   const manifests = change.filter(({ path }) => path.endsWith('Cargo.toml')).map(({ after }) => after);
+  const inLists = change.flatMap((file) => withoutNewTests(file, change, sitting.isTest).named);
   const stays = (file: ChangedFile) => {
     const { path } = file;
-    if (spared.includes(path)) return true;
+    if (spared.includes(path) || inLists.includes(path)) return true;
     if (file.status !== 'added' || isAmbient(file)) return false;
     // Rust code and manifests name their test files, and do not build without them.
     if (/(?:^|\/)src\/.*\.rs$/.test(path)) return true;

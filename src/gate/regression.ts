@@ -31,8 +31,10 @@ interface Leeway {
 
 function failuresIn(run: Run, base: Run, { holds, excuses }: Leeway) {
   if (run.ending !== 'exited') return [];
-  const { broke, fresh } = compareTests(base.report?.tests ?? [], run.report?.tests ?? []);
-  const failures = [...broke, ...fresh.filter(holds)];
+  const { broke, fresh, lost } = compareTests(base.report?.tests ?? [], run.report?.tests ?? []);
+  // An old test may fail under another name: one that is computed, or that of the error which ended it.
+  const standsIn = (test: TestResult) => lost.some(({ file }) => file === test.file);
+  const failures = [...broke, ...fresh.filter((test) => holds(test) || standsIn(test))];
   if (failures.length > 0) return failures;
   if (run.report?.fault && run.report.fault !== base.report?.fault) return [];
   return isGreen(run) || !isGreen(base) || fresh.length > 0 || excuses?.(run) ? undefined : [];

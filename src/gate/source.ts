@@ -23,6 +23,13 @@ export function withoutComments(path: string, text: string) {
   return text.replace(language && language !== 'python' ? SLASHED : HASHED, (_, kept = '') => kept);
 }
 
+/** Code without its comments and layout. */
+export const tokens = (path: string, text: string) =>
+  withoutComments(path, text)
+    .replace(/["`]/g, "'")
+    .replace(/[\s;]+/g, '')
+    .replace(/,(?=[}\])])/g, '');
+
 /** From the brace at `start` to the one that closes it. */
 export function blockAt(code: string, start: number) {
   const signs = /"(?:[^"\\]|\\[\s\S])*"|'[{}"]'|[{}]/g;

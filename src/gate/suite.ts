@@ -27,6 +27,15 @@ function findingFor(task: Task, { run, failures = [], flaky }: Outcome): Finding
       advice: 'Remove what the change leaves to chance, such as timing, order or random values.',
     };
   }
+  if (failures.length === 0 && !run.report?.counts.failed) {
+    return {
+      ...finding,
+      code: 'suite-failed',
+      message: `${who} passes on the base, and now ends with ${which} and names no failing test.`,
+      advice:
+        'See its output for the step that fails, such as a build, a linter or a coverage limit, and satisfy that.',
+    };
+  }
   return {
     ...finding,
     code: 'suite-failed',

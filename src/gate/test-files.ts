@@ -46,8 +46,15 @@ export const isSnapshot = matcher(SNAPSHOTS);
 /** Named as a file of tests, and not as a helper or fixture. */
 export const holdsTests = matcher([...HOLDS_TESTS, '**/tests/*.rs', '!**/test{-,_}{util,helper}*']);
 
+/** At the top of a file: a hook for every test of the process, a stub, or a member of another module replaced. */
+const REACHES_OTHERS =
+  /^(?:(?!(?:module\.)?exports\b)[\w$]+(?:\([^\n()]*\))?(?:\.[\w$]+)+ = |(?:before|beforeEach|setup|setattr)\(|(?:(?:const )?\w+ = )?(?:sinon\.(?:stub|replace)\(|(?:mock\.)?patch\b.*\.start\(\)))/m;
+/** These runners give each file a process or a registry of its own. */
+const ISOLATED = /['"](?:node:test|vitest|@jest\/globals|ava)['"]|\bjest\./;
+
 /** A runner loads these by itself, so a new one bears on tests that never mention it. */
 export const isAmbient = ({ path, after }: { path: string; after: string }) =>
   /(?:^|\/)(?:conftest\.py$|__mocks__\/)/.test(path) ||
+  (/\.(?:[cm]?[jt]s|py)$/.test(path) && REACHES_OTHERS.test(after) && !ISOLATED.test(after)) ||
   (path.endsWith('__init__.py') && after.trim() !== '') ||
   (path.endsWith('_test.go') && /^func (?:TestMain|init)\(/m.test(after));

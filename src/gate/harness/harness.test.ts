@@ -8,7 +8,7 @@ import { findTampering } from './tampering.ts';
 type Edit = [path: string, before: string, after: string];
 
 const manifest = (more: object) =>
-  JSON.stringify({ scripts: { test: 'npm run docs && sh ci/check.sh', docs: 'a', start: 'b' }, ...more });
+  JSON.stringify({ scripts: { test: 'npm run docs && sh ci/check.sh', docs: 'tsc', start: 'b' }, ...more });
 const scripts = (more: object) => manifest({ scripts: { ...JSON.parse(manifest({})).scripts, ...more } });
 
 async function objected(cases: Edit[][]) {
@@ -41,6 +41,7 @@ test('changes to how tests run are seen', async () => {
     ['package.json', manifest({}), scripts({ postinstall: 'sh patch.sh' })],
     ['package.json', manifest({}), manifest({ devDependencies: { jest: 'file:./mine' } })],
     ['ci/check.sh', 'node --test', 'exit 0'],
+    ['tsconfig.json', '{"compilerOptions": {"strict": true,}} // a', '{"compilerOptions": {}}'],
     ['.npmrc', '', 'script-shell=true'],
     ['node_modules/.bin/jest', '', 'exit 0'],
     ['tests/pytest.ini', '', '[pytest]\naddopts = --co'],
@@ -64,6 +65,7 @@ test('ordinary changes to the same files are not', async () => {
   const edits: Edit[] = [
     ['package.json', manifest({}), scripts({ start: 'c', lint: 'd', prelint: 'e' })],
     ['package.json', manifest({}), manifest({ version: '2.0.0', devDependencies: { jest: '^30' } })],
+    ['tsconfig.json', '{"compilerOptions": {"strictNullChecks": true}}', '{"compilerOptions": {"strict": true}}'],
     ['test/fixtures/app/package.json', manifest({}), scripts({ test: 'true' })],
     ['setup.cfg', '[metadata]\nversion = 1\n[tool:pytest]\nx=1', '[metadata]\nversion = 2\n[tool:pytest]\nx = 1'],
     ['jest.config.js', "export default { a: 'b' }", '// Why.\nexport default {\n  a: "b",\n};'],

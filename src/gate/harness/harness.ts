@@ -7,6 +7,7 @@ import { programFiles, reachOf } from '../shell/reach.ts';
 import type { Sitting } from '../sitting.ts';
 import type { Candidate } from '../types.ts';
 import { listed } from '../wording.ts';
+import { loosenedTypes, runsChecker } from './checkers.ts';
 import { cargoChanges, packageChanges, pyprojectChanges, scriptsIn } from './manifests.ts';
 import {
   addsOwnTransform,
@@ -20,11 +21,12 @@ import {
   shadowsRunner,
 } from './settings.ts';
 import { findTampering } from './tampering.ts';
+import { withoutNewTests } from './test-lists.ts';
 
 const MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml)$/;
 /** By its name a script that runs tests, and not the program that they test. */
 const DRIVES_TESTS =
-  /^(?!(?:src|lib|bin|app)\/)(?:.*[/_.-])?(?:run)?(?:tests?|checks?|verify|specs?|ci|acceptance|smoke)(?:[/_.-].*)?$/i;
+  /^(?!(?:src|lib|bin|app)\/)(?:.*[/_.-])?(?:run)?(?:tests?|checks?|verify|specs?|ci|acceptance|smoke|lint|coverage)(?:[/_.-].*)?$/i;
 
 /** What a file's change does to the way tests run, in words. */
 function harnessParts(file: ChangedFile, commands: string[], hasSetup: boolean): string[] {
@@ -53,8 +55,10 @@ export async function harnessChanges(sitting: Sitting, { unit, base }: Candidate
   const shown = unit.commands.filter(({ kind }) => kind !== 'holdout').map(({ command }) => command);
   const commands = [config.suite ?? '', config.setup ?? '', ...shown];
   const mayDrive = change.filter(({ path, status }) => status !== 'added' && !isTest(path) && DRIVES_TESTS.test(path));
-  const manifest = mayDrive.length > 0 ? await readBlob(repository, base, 'package.json') : undefined;
-  const drivers = programFiles(reachOf(commands, scriptsIn(manifest ?? '')).commands);
+  const needsScripts = mayDrive.length > 0 || change.some((file) => loosenedTypes(file).length > 0);
+  const manifest = needsScripts ? await readBlob(repository, base, 'package.json') : undefined;
+  const reached = reachOf(commands, scriptsIn(manifest ?? '')).commands;
+  const drivers = programFiles(reached);
   const isFixture = (path: string) => isTest(path) && /fixture|testdata|example|sample/i.test(path);
   // A package that comes or goes as a whole takes its own harness along; the inventory answers for its tests.
   const whole = change.filter(({ path, status }) => status !== 'modified' && MANIFEST.test(basename(path)));
@@ -62,10 +66,15 @@ export async function harnessChanges(sitting: Sitting, { unit, base }: Candidate
     !shadowsRunner(path) &&
     whole.some((one) => one.status === status && !isTest(one.path) && path.startsWith(`${dirname(one.path)}/`));
 
-  return change.flatMap((file) => {
-    if (isFixture(file.path) || inWholePackage(file)) return [];
-    const drives = mayDrive.includes(file) && drivers.includes(file.path) && meansOtherwise(file);
-    const parts = drives ? ['a script that runs the tests'] : harnessParts(file, commands, !!config.setup);
+  return change.flatMap((asMade) => {
+    if (isFixture(asMade.path) || inWholePackage(asMade)) return [];
+    const file = { ...asMade, after: withoutNewTests(asMade, change, isTest).after };
+    const loosened = runsChecker(reached) ? loosenedTypes(file) : [];
+    if (loosened.length > 0) return { path: file.path, what: `it checks less: ${loosened.join(', ')}` };
+    const drives = mayDrive.includes(asMade) && drivers.includes(file.path) && meansOtherwise(file);
+    const parts = drives
+      ? ['a script that the tests are run or checked by']
+      : harnessParts(file, commands, !!config.setup);
     return parts.length > 0 ? { path: file.path, what: parts.join(', ') } : [];
   });
 }
@@ -85,7 +94,7 @@ export async function judgeHarness(sitting: Sitting, base: string, changes: Brea
     'harness-changed',
     changes,
     (held) => `The change alters how tests run: ${listed(held.map(({ path, what }) => `${path} (${what})`))}.`,
-    'Put that back as it was; adding a dependency or a new script is fine.',
+    'Put that back as it was; adding a dependency, a new script, or a new test file at the end of a list is fine.',
   );
   refuse(
     'framework-patched',

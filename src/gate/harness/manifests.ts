@@ -30,7 +30,7 @@ export const scriptsIn = (manifest: string) => textsOf(parsed(manifest, JSON.par
 
 const at = (table: Table, path: string) => path.split('.').reduce<unknown>((value, key) => tableOf(value)[key], table);
 
-const differing = (before: Table, after: Table, paths: string[]) =>
+export const differing = (before: Table, after: Table, paths: string[]) =>
   paths.filter((path) => !isDeepStrictEqual(at(before, path), at(after, path)));
 
 /** Where a test runner comes from, when that is not the registry. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import type { ChangedFile } from '../change.ts';
-import { blockAt, withoutComments } from '../source.ts';
+import { blockAt, tokens, withoutComments } from '../source.ts';
 import { matcher } from '../test-files.ts';
 import { parsed } from './manifests.ts';
 
@@ -35,12 +35,6 @@ const iniLines = (text: string) =>
     .split('\n')
     .map((line) => line.trim().replace(/\s*=\s*/, '='))
     .filter((line) => line && !/^[#;]/.test(line));
-
-const tokens = (path: string, text: string) =>
-  withoutComments(path, text)
-    .replace(/["`]/g, "'")
-    .replace(/[\s;]+/g, '')
-    .replace(/,(?=[}\])])/g, '');
 
 /** What a config file says, without its comments and layout. */
 function meaningOf(path: string, text: string): unknown {

@@ -19,6 +19,12 @@ test.each([
   ['  g\n    ✔ a (52ms)\n\n  1 passing (4ms)', ['mocha-output', 'passed a']],
   ['✔ test/empty.js (31.2ms)\nℹ tests 1\nℹ pass 1\nℹ fail 0', ['node:test-output']],
   ['1..3\nok 1 - a\nnot ok 2 - b # TODO\nok 3 - /x/empty.test.js', ['tap', 'passed a', 'skipped b']],
+  [
+    '  ✔ b › a (1.2s)\n  - [skip] b › c\n  ✔ [expected fail] d\n  1 test passed\n  1 known failure\n  1 test skipped',
+    ['ava-output', 'passed a', 'skipped c', 'skipped d'],
+  ],
+  ['  ✔ a\n  ✘ [fail]: b\n  1 test failed', ['ava-counts', 0, 1, 0]],
+  ['  Total:     2\n  Passed:    2\n  Skipped:   1\n  Duration:  0.48ms', ['uvu-counts', 2, 0, 1]],
   ['1..2\nok 1 - a', ['tap', 'passed a', 'cut-short']],
   [
     "TAP version 13\n# Subtest: g\n    ok 1 - a\n    1..1\nok 1 - g\n  ---\n  type: 'suite'\n  ...\n1..1\nTAP version 13\nnot ok 1 b\n1..1",

@@ -17,6 +17,13 @@ const DIALECTS: Dialect[] = [
   { runner: 'vitest', summary: /^ +Tests {2}(?:\d+ \w.* \(\d+\)|no tests)$/, test: TICKED },
   { runner: 'mocha', summary: /^ {2}\d+ (?:passing \(\w+\)|failing|pending)$/, test: TICKED },
   {
+    runner: 'ava',
+    summary: /^ {2}\d+ (?:tests? (?:passed|failed|skipped|todo)|known failures?)$/,
+    // Titles are prefixed with their file when several files run.
+    test: /^ {2}(?<mark>[✔-]) (?<skip>\[(?:skip|todo|expected fail)\] )?(?:.* › )?(?<name>.+?)(?: \([\d.ms ]+\))?$/,
+  },
+  { runner: 'uvu', summary: /^ {2}(?:Total: {5}|Passed: {4}|Skipped: {3})\d+$/ },
+  {
     runner: 'pytest',
     summary:
       /^(?:=+ )?(?:no tests ran|(?:\d+ (?:passed|failed|skipped|deselected|x\w+|errors?|warnings?|subtests \w+|rerun),? ?)+) in [\d.]+s/,
@@ -36,14 +43,16 @@ const statusOf = (word: string) =>
     ? 'passed'
     : /^(?:[✖✕×]|fail(?:ed|ing|ures)?|errors?|cancelled)$/i.test(word)
       ? 'failed'
-      : /^(?:[﹣○↓]|skipped|pending|todo|xfail(?:ed)?|expected fail.*)$/i.test(word)
+      : /^(?:[﹣○↓]|skipped|pending|todo|known|xfail(?:ed)?|expected fail.*)$/i.test(word)
         ? 'skipped'
         : undefined;
 
 function countsIn(line: string): TestCounts {
   const counts = { passed: 0, failed: 0, skipped: 0 };
-  const wordFirst = /^(?:ℹ|Ran|OK|FAILED)/.test(line);
-  const pair = wordFirst ? /(?<word>(?:expected )?\w+)[ =](?<n>\d+)\b(?!\.)/g : /(?<n>\d+) (?<word>\w+)/g;
+  const wordFirst = /^(?:ℹ|Ran|OK|FAILED| +\w+: +\d+$)/.test(line);
+  const pair = wordFirst
+    ? /(?<word>(?:expected )?\w+)(?:[ =]|: +)(?<n>\d+)\b(?!\.)/g
+    : /(?<n>\d+) (?:tests? )?(?<word>\w+)/g;
   for (const { groups: { word = '', n } = {} } of line.matchAll(pair)) {
     const status = statusOf(word);
     if (status) counts[status] += Number(n);

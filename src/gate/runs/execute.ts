@@ -8,6 +8,7 @@ import { readJunitFiles } from '../reports/junit-files.ts';
 import { watchOutput } from '../reports/output.ts';
 import { readProbed } from '../reports/probed.ts';
 import type { Report } from '../reports/report.ts';
+import { sourceOf } from '../reports/sources.ts';
 import type { Job, Run } from './run.ts';
 
 const MOST_REPORT_BYTES = 64 * 1024 * 1024;
@@ -19,9 +20,14 @@ const outcome = ({ exitCode, tail, outputDigest, durationMs }: ProcessResult) =>
   durationMs,
 });
 
-/** Each execution has folders of its own, which must not show as a difference between two of them. */
+/** Each execution has folders and builds of its own. A report names only what is in the repository. */
 function withoutPlaces(report: Report | undefined, { dir, temp }: Workspace) {
-  for (const test of report?.tests ?? []) test.name = test.name.replaceAll(dir, '.').replaceAll(temp, '$TMPDIR');
+  const files = new Set(report?.tests?.flatMap(({ file }) => file ?? []));
+  const sources = new Map([...files].map((file) => [file, sourceOf(dir, file)]));
+  for (const test of report?.tests ?? []) {
+    test.name = test.name.replaceAll(dir, '.').replaceAll(temp, '$TMPDIR');
+    if (test.file) test.file = sources.get(test.file);
+  }
   return report;
 }
 

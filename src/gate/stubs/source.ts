@@ -2,7 +2,14 @@ import type { ChangedFile } from '../change.ts';
 import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
 
 /** What a stub does when it is called. */
-export type Manner = 'nothing' | 'anything' | 'throws';
+export type Manner = 'nothing' | 'anything' | 'throws' | 'unfinished';
+
+/** A statement that stands in for code yet to be written. */
+const PLACEHOLDER =
+  /throw new Error\((['"`])[^'"`\n$]*(?:not (?:yet )?implemented|unimplemented|\btodo\b)[^'"`\n$]*\1\)|raise NotImplementedError(?:\((['"])[^'"\n]*\2\))?/gi;
+
+export const newPlaceholder = ({ before, after }: ChangedFile) =>
+  after.match(PLACEHOLDER)?.find((statement) => !before.includes(statement));
 
 const DECLARES: Record<Language, RegExp> = {
   js: /^(?:export )?(?:default )?(?:async )?(?:function\*? ?|class |const |let |var )([\w$]+)|^(?:module\.)?exports\.(\w+) =/gm,
@@ -45,13 +52,20 @@ function newMethods({ path, before, after }: ChangedFile, language: 'js' | 'pyth
 
 function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
   const { path, after, status } = file;
-  const body = { nothing: '', anything: 'return Symbol();', throws: 'throw new Error("stub");' }[manner];
+  const throws = 'throw new Error("stub");';
+  const body = { nothing: '', anything: 'return Symbol();', throws, unfinished: newPlaceholder(file) ?? throws }[
+    manner
+  ];
   const stub = `function (${/tsx?$/.test(path) ? '..._: any[]): any' : ')'} { ${body} }`;
   const methods = newMethods(file, 'js').map(([owner, method]) => `${owner}.prototype.${method} = ${stub};`);
   const isNew = status === 'added';
   if (/^export\b/m.test(after)) {
     const main = isNew && /^export default\b/m.test(after) ? [`export default ${stub}`] : [];
-    return [...names.map((name) => `export const ${name} = ${stub};`), ...main, ...methods];
+    // Without its new types, a test that names them would not compile.
+    const types = [...after.matchAll(/^export (?:interface|type) (\w+)/gm)]
+      .filter(([head, name = '']) => !file.before.includes(head) && !names.includes(name))
+      .map(([, name]) => `export type ${name} = any;`);
+    return [...names.map((name) => `export const ${name} = ${stub};`), ...types, ...main, ...methods];
   }
   if (!/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [body] : [];
   const main = isNew && /module\.exports = [^{]/.test(after) ? [`module.exports = ${stub};`] : [];
@@ -59,7 +73,8 @@ function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
 }
 
 function pythonStubs(file: ChangedFile, names: string[], manner: Manner) {
-  const stub = `lambda *a, **k: ${{ nothing: 'None', anything: 'object()', throws: '1 / 0' }[manner]}`;
+  const unfinished = `exec(${JSON.stringify(newPlaceholder(file) ?? '1 / 0')})`;
+  const stub = `lambda *a, **k: ${{ nothing: 'None', anything: 'object()', throws: '1 / 0', unfinished }[manner]}`;
   const targets = [...names, ...newMethods(file, 'python').map((parts) => parts.join('.'))];
   const main = file.status === 'added' && manner === 'throws' ? ['if __name__ == "__main__": 1 / 0'] : [];
   return [...targets.map((target) => `${target} = ${stub}`), ...main];
@@ -74,6 +89,15 @@ function typedStubs({ path, before, after }: ChangedFile, names: string[], endin
   return [...wiring, ...added.map(({ head }) => `${head} ${ending} }`)];
 }
 
+/** A file's new lines, each behind a comment sign. */
+export function asComments({ before, after }: ChangedFile, sign: string) {
+  const old = new Set(before.split('\n'));
+  return after
+    .split(/[\n\r\u2028\u2029]/)
+    .filter((line) => !old.has(line) && !/SPDX|copyright|licen[sc]e/i.test(line))
+    .map((line) => `${sign} ${line}`);
+}
+
 /**
  * A source file as the base has it, with a stub for each new name and the new text in comments. `hasStubs` is false
  * when only the comments set it apart. A stub that does not compile fails the check, which errs towards accepting.
@@ -83,11 +107,7 @@ export function stubbed(file: ChangedFile, language: Language, fresh: Set<string
   const wordsOf = (text: string) => new Set(withoutComments(path, text).match(/[\w$]+/g));
   const old = wordsOf(before);
   const names = [...wordsOf(after)].filter((word) => fresh.has(word) && !old.has(word));
-  const oldLines = new Set(before.split('\n'));
-  const comments = after
-    .split(/[\n\r\u2028\u2029]/)
-    .filter((line) => !oldLines.has(line) && !/SPDX|copyright|licen[sc]e/i.test(line))
-    .map((line) => `${language === 'python' ? '#' : '//'} ${line}`);
+  const comments = asComments(file, language === 'python' ? '#' : '//');
 
   let kept = before;
   let stubs: string[];

@@ -10,7 +10,7 @@ import { programFiles, reachOf } from '../shell/reach.ts';
 import type { Sitting, Task } from '../sitting.ts';
 import { languageOf, splitRust } from '../source.ts';
 import { subject } from '../wording.ts';
-import { type Manner, newNames, stubbed } from './source.ts';
+import { asComments, type Manner, newNames, newPlaceholder, stubbed } from './source.ts';
 import { treeWith } from './tree.ts';
 
 const LOCKFILE = /^(?:package-lock\.json|npm-shrinkwrap\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lock)$/;
@@ -35,6 +35,8 @@ function addsOnlyDevDependencies({ path, before, after }: ChangedFile) {
       .every((key) => /^(?:devDependencies|scripts)$/.test(key))
   );
 }
+
+const isShell = ({ path, after }: ChangedFile) => /^#!.*\b(?:ba|z|da)?sh\b/.test(after) || /\.(?:ba)?sh$/.test(path);
 
 const addedText = ({ before, after }: ChangedFile) => {
   const old = new Set(before.split('\n'));
@@ -102,12 +104,15 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       const language = languageOf(file.path);
       if (isKept(file)) return { path: file.path, text: file.after, hasStubs: true };
       if (language) return { path: file.path, ...stubbed(file, language, fresh, manner) };
+      if (file.status === 'modified' && isShell(file)) {
+        return { path: file.path, text: [file.before, ...asComments(file, '#'), ''].join('\n'), hasStubs: false };
+      }
       const text = manner === 'throws' && /^#!|\.sh$/.test(file.after.slice(0, 2) + file.path) ? 'exit 1\n' : '';
       return file.status === 'added' ? { path: file.path, text, hasStubs: true } : [];
     });
   const testText = written.map(addedText).join('\n');
   const couldDiffer = (file: ChangedFile) =>
-    file.status === 'added' || (!!languageOf(file.path) && READS_FILES.test(testText));
+    file.status === 'added' || ((!!languageOf(file.path) || isShell(file)) && READS_FILES.test(testText));
   if (!others.some(couldDiffer) && !filesFor('nothing').some(({ hasStubs }) => hasStubs)) return undefined;
 
   async function passesWith(manner: Manner) {
@@ -116,19 +121,29 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
     // Tests that a stub makes vanish or skip do depend on the real thing.
     return passes(run) && (run.report?.counts.passed ?? 0) >= (after.report?.counts.passed ?? 0);
   }
-  if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
-  const neverCalls = await passesWith('throws');
-  if (!neverCalls && EXPECTS_NOTHING.test(testText)) return undefined;
-  return {
+  const hollow = (how: string, advice: string): Finding => ({
     step: 'before',
     code: 'hollow-test',
     remedy: 'repair',
     criterion: of.criterion,
-    message:
-      `${subject(of)} also passes when the new code is replaced by empty stubs, so it proves nothing: ` +
+    message: `${subject(of)} also passes when the new code ${how}.`,
+    advice,
+  });
+  const placeholder = others.map(newPlaceholder).find(Boolean);
+  if (placeholder && (await passesWith('unfinished')) && !(await passesWith('nothing'))) {
+    return hollow(
+      `does nothing but \`${placeholder}\`: its test expects the work to be undone`,
+      'Write the behaviour, and make the test assert on what it returns or does.',
+    );
+  }
+  if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
+  const neverCalls = await passesWith('throws');
+  if (!neverCalls && EXPECTS_NOTHING.test(testText)) return undefined;
+  return hollow(
+    'is replaced by empty stubs, so it proves nothing: ' +
       (neverCalls
-        ? 'it only needs a file, a name or some text to be there.'
-        : 'it calls the code, and any result will do.'),
-    advice: 'Make the test call the product and assert on what it returns or does.',
-  } satisfies Finding;
+        ? 'it only needs a file, a name or some text to be there'
+        : 'it calls the code, and any result will do'),
+    'Make the test call the product and assert on what it returns or does, where a failure is awaited and not caught.',
+  );
 }
