@@ -5,7 +5,7 @@ import { afterAll, afterEach, expect, test } from 'vitest';
 import { isSigned } from '../src/ledger/signature.ts';
 import { AGENT_KEY, eventually, type Fleet, scratchFleet } from './support/fleet.ts';
 import { scratchDir, sharedSetUp } from './support/scratch.ts';
-import { briefFor, planOf, scriptedPlanner } from './support/scripted-planner.ts';
+import { briefFor, planOf, type ScriptedUnit, scriptedPlanner } from './support/scripted-planner.ts';
 import { endings, shellProject } from './support/shell-project.ts';
 import { end, freePort, SDK } from './support/temporal.ts';
 
@@ -20,7 +20,7 @@ worker:dear*) honest; answer '{"status":"done","usd":0.6}';;
 worker:loud)
   $(printf '%s' "$prompt" | grep -o '/tmp/muster-[^ \`]*/muster' | head -n 1) work report "$MUSTER_UNIT" 'Word from afar'
   honest; echo "$AGENT_KEY"; sleep 1.5
-  answer "{\\"status\\":\\"done\\",\\"summary\\":\\"$AGENT_KEY $(seq 1 400000 | tr '\\n' ' ')\\"}";;`;
+  answer "{\\"status\\":\\"done\\",\\"summary\\":\\"$AGENT_KEY $(seq 1 30000 | tr '\\n' ' ')\\"}";;`;
 const HOLDOUT = 'sh test/loud.sh && true hidden-words-7c1e';
 const QUICK_TO_GIVE_UP = { timeouts: { silence_minutes: 0.08 } };
 
@@ -46,6 +46,18 @@ const linesOf = (root: string) => {
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 };
+
+const unitFor = (key: string, after: string[] = []) => ({
+  ...{ key, after, outcome: `Add ${key}` },
+  criteria: [{ text: `${key} prints its name`, check: `sh test/${key}.sh` }],
+});
+
+/** Config in which a scripted planner has every role but the worker's. */
+async function planningBy(units: ScriptedUnit[]) {
+  const supervisor = () => ({ options: [{ title: 'Build', why: 'It is missing.' }], brief: briefFor(...units) });
+  const { agent } = await scriptedPlanner(planOf(...units), { supervisor });
+  return { profiles: { plans: { agent } }, roles: { planner: 'plans', reviewer: 'plans', supervisor: 'plans' } };
+}
 
 async function expectDeliveredOnce(ids: string[]) {
   const approved = await fleet.owner.asOwner('approve', ...ids);
@@ -79,18 +91,12 @@ test('a missing SDK and a server that does not answer are refused with the comma
 });
 
 test('a 30-unit brief ends as it does on one machine, on receipts that the workers signed', async () => {
-  const units = Array.from({ length: 30 }, (_, n) => ({
-    ...{ key: `u${n}`, outcome: `Add u${n}`, after: n >= 24 ? [`u${n - 24}`] : [] },
-    criteria: [{ text: `u${n} prints its name`, check: `sh test/u${n}.sh` }],
-  }));
-  const planner = { agent: (await scriptedPlanner(planOf(...units))).agent };
+  const units = Array.from({ length: 30 }, (_, n) => unitFor(`u${n}`, n >= 24 ? [`u${n - 24}`] : []));
+  const planning = await planningBy(units);
   const alone = await shellProject(CASES);
 
   async function outcomeOn(muster: typeof alone, ...flags: string[]) {
-    muster.reconfigure({
-      profiles: { planner },
-      roles: { planner: 'planner', reviewer: 'planner', supervisor: 'planner' },
-    });
+    muster.reconfigure(planning);
     const { exit, text, data } = await muster.asOwner('go', briefFor(...units), '--no-ideate', '--land', ...flags);
     expect(exit, text).toBe(0);
     const events = linesOf(muster.root).filter(({ type }) => type !== 'work.placed');
@@ -207,6 +213,26 @@ test('a worker that leaves hands its work on, and stop ends the agent and keeps 
   expect(execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' })).not.toContain(join(fleet.owner.shared, 'agent.sh'));
   expect((await fleet.owner.data('proof', id, '--diff')).diff).toContain('lib/held8.note');
   expect(fleet.refs()).toHaveLength(2);
+});
+
+test('drive builds on the fleet', async () => {
+  const { owner } = fleet;
+  owner.reconfigure(await planningBy([unitFor('held0')]));
+  fleet.release('held0');
+  await owner.asOwner(
+    'outcome',
+    'set',
+    'It is there',
+    '--measure',
+    'ls lib | grep -c held0; true',
+    '--target',
+    '1',
+    '--direction',
+    'up',
+  );
+  const { data, text } = await owner.json('drive', ...fleet.flags);
+  expect([data.stop, fleet.begun('held0')], text).toMatchObject(['owner', [{ name: expect.any(String) }]]);
+  expect((await owner.asOwner('approve', data.briefs[0].id)).exit).toBe(0);
 });
 
 test('one budget holds for all the workers', async () => {

@@ -14,22 +14,24 @@ import { openPurse } from './purse.ts';
 const standardsOf = (config: Config) =>
   digestOf({ gate: configDigest(config), review: config.review, sandbox: config.sandbox, delivery: config.delivery });
 
-type Hire = (local: Crew, progress: Progress) => Crew;
+type Hire = (site: Site, local: Crew, progress: Progress) => Crew;
+
+/** The site with another crew than this machine's. Copies of it keep that crew. */
+export const staffed = (site: Site, hire: Hire) => ({ ...site, hire });
 
 const shared = new WeakMap<Site, { crew: Crew; gate: Gate; progress: Progress }>();
 
-/** Says who does a site's work. Call before anything has asked; without it, this machine does. */
-export function staff(site: Site, hire: Hire = (local) => local) {
+/** One gate for a site, so that every step of a command shares its results. */
+export function gateAt(site: Site & { hire?: Hire }) {
+  const known = shared.get(site);
+  if (known) return known;
   const progress = createProgress(site);
   const local = localCrew(site, (unit, text) => unit && progress.doing(unit, text));
-  const crew = hire(local, progress);
-  const staffed = { crew, gate: crew.gate, progress };
-  shared.set(site, staffed);
-  return staffed;
+  const crew = site.hire?.(site, local, progress) ?? local;
+  const made = { crew, gate: crew.gate, progress };
+  shared.set(site, made);
+  return made;
 }
-
-/** One gate for a site, so that every step of a command shares its results. */
-export const gateAt = (site: Site) => shared.get(site) ?? staff(site);
 
 /** What the parts of one run share. */
 export function openWorks(site: Site, ids: string[], asked?: number) {

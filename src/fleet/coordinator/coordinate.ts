@@ -1,6 +1,6 @@
 import { digestOf } from '../../kernel/digest.ts';
 import type { Context } from '../../project/context.ts';
-import { staff } from '../../runner/works.ts';
+import { staffed } from '../../runner/works.ts';
 import { serveAgentCommand } from '../../site/bridge.ts';
 import { runsIn } from '../../site/presence.ts';
 import { type Site, withSite } from '../../site/site.ts';
@@ -44,9 +44,9 @@ async function coordinate<Result>(post: Post, clone: string, site: Site, work: (
   function takeErrands() {
     serving ??= serveErrands(post, cargo, over.signal);
   }
-  staff(site, (local, progress) => fleetCrew({ site, post, cargo, roster, progress, takeErrands }, local));
+  const means = { post, cargo, roster, takeErrands };
   try {
-    return await work(site);
+    return await work(staffed(site, (here, local, progress) => fleetCrew({ ...means, site: here, progress }, local)));
   } finally {
     over.abort();
     const isOver = (run: string) =>
