@@ -17,6 +17,7 @@ test('a BOM, CRLF, blank lines and empty keys read as a clean file does', () => 
   expect(load('\ufeff\r\nsuite: |\r\n  a\r\n  b\r\n\r\ncopy:\r\nsandbox: off\r\nbudget:\r\n  usd: 5\r\n')).toEqual(
     clean,
   );
+  expect(load('# old line ends\rreview: false\r')).toEqual(configWith({ review: false }));
   expect(load('# nothing\n')).toEqual(configWith());
 });
 
@@ -26,7 +27,8 @@ test.each([
   ['\nreview: no\n', /:2: review must be true or false/],
   ['sandbox: false\n', /:1: sandbox/],
   ['agent: clod\n', /:1: agent must be claude/],
-  ['attempts: 0\n', /:1: attempts/],
+  ['attempts: 0\n', /:1: attempts must be >=1, not 0/],
+  ['parallel: "4"\n', /:1: parallel must be a number, with no quotes/],
   ['budget: {usd: .inf}\n', /:1: budget.usd/],
   ['copy: .env\n', /:1: copy must be a list/],
   ['suite: a\nsuite: b\n', /:2: .*unique/],

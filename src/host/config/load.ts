@@ -34,13 +34,18 @@ function describe(issue: v.BaseIssue<unknown>, path: Path) {
   if (issue.expected === 'string' && typeof issue.input !== 'object')
     return `${key} must be text: put ${issue.received} in quotes`;
   if (issue.expected === 'boolean') return `${key} must be true or false, not ${issue.received}`;
+  if (issue.expected === 'number') return `${key} must be a number, with no quotes or unit, not ${issue.received}`;
+  if (issue.type === 'integer') return `${key} must be a whole number, not ${issue.received}`;
+  if (issue.type === 'picklist' || issue.type.endsWith('_value'))
+    return `${key} must be ${issue.expected}, not ${issue.received}`;
   if (issue.expected === 'Array') return `${key} must be a list, such as [${issue.received}]`;
   return issue.message.startsWith('must') ? `${key} ${issue.message}` : `${key}: ${issue.message}`;
 }
 
 export function parseConfig(text: string, file: string): Config {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false });
+  // The parser takes a lone CR for text, so a comment would swallow every key after it.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter: lines, prettyErrors: false });
   const refusal = (offset: number, cause: string) =>
     new Refusal('bad-config', `${file}:${lines.linePos(offset).line || 1}: ${cause}`, [
       `\${EDITOR:-vi} ${shellWord(file)}`,
