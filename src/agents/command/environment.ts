@@ -1,4 +1,5 @@
 import { inheritedEnvironment } from '../../host/workspace/environment.ts';
+import { CACHE_VARIABLES } from '../../host/workspace/package-caches.ts';
 import type { Owner } from '../types.ts';
 
 const WITHHELD = [
@@ -12,8 +13,8 @@ const WITHHELD = [
   /^(MUSTER_|TEMPORAL_(API_KEY|TLS|GRPC_META))/,
   // They describe the owner's shell and checkout, or caches that the sandbox keeps apart: the workspace sets its own.
   /^(TMPDIR|TMP|TEMP|PORT|PWD|OLDPWD|INIT_CWD|SHLVL|_|XDG_RUNTIME_DIR)$/,
-  /^(p?npm_|(PIP|UV|POETRY|BUN_INSTALL)_CACHE_DIR$|GO(MOD)?CACHE$|POETRY_VIRTUALENVS_|PIPENV_VENV_)/i,
-  /^(YARN_GLOBAL_FOLDER|NUGET_PACKAGES|PUB_CACHE|GRADLE_USER_HOME|MAVEN_OPTS)$/,
+  /^(p?npm_|POETRY_VIRTUALENVS_|PIPENV_VENV_)/i,
+  new RegExp(`^(${CACHE_VARIABLES.join('|')})$`),
   // They open up the session of an agent that started Muster.
   /^CLAUDE_CODE_(MESSAGING_|SESSION_|SSE_PORT)/,
 ];

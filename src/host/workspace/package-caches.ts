@@ -37,6 +37,9 @@ const TOOL_HOMES = [
   },
 ];
 
+/** What `packageCaches` points elsewhere, besides settings of npm and pnpm. */
+export const CACHE_VARIABLES = [...Object.keys(CACHES), ...TOOL_HOMES.map(({ variable }) => variable), 'MAVEN_OPTS'];
+
 const BROWSERS = { PLAYWRIGHT_BROWSERS_PATH: 'ms-playwright', CYPRESS_CACHE_FOLDER: 'Cypress' };
 
 /**
