@@ -61,7 +61,11 @@ export interface Brief {
 
 export const BRIEF: Kind<Brief> = BRIEF_OF_UNIT;
 
-export const BRIEFS = { all: 'briefs', withDigest: (digest: string) => `brief-text/${digest}` };
+export const BRIEFS = {
+  all: 'briefs',
+  unbegun: 'briefs/unbegun',
+  withDigest: (digest: string) => `brief-text/${digest}`,
+};
 
 /** Its plan, unless the brief has changed since. */
 export const currentPlan = ({ plan, basis }: Brief) => (plan?.basis === basis ? plan : undefined);

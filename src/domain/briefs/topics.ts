@@ -4,7 +4,7 @@ import { briefInboxTags, followersOfBrief } from '../owner/brief-delivery.ts';
 import { needing } from '../records/artifacts/model.ts';
 import { spenderTags } from '../spenders.ts';
 import { UNITS } from '../work/model.ts';
-import { BRIEF, BRIEFS, type Brief } from './model.ts';
+import { BRIEF, BRIEFS, type Brief, stageOf } from './model.ts';
 import {
   briefAudited,
   briefClosed,
@@ -15,6 +15,9 @@ import {
   scoreForced,
 } from './plan-events.ts';
 import { assetAttached, briefAdded, briefDropped, briefIdeated, briefRevised, flagAnswered } from './text-events.ts';
+
+/** In these stages a brief has no ready unit and no row in the inbox to speak for it. */
+const UNBEGUN = ['unplanned', 'planned', 'scored'];
 
 const briefTopic: Topic<Brief> = {
   kind: BRIEF,
@@ -27,6 +30,7 @@ const briefTopic: Topic<Brief> = {
     ...[...new Set(brief.assets.map((asset) => asset.digest))].map((stored): Tag => [needing(stored), brief.order]),
     ...spenderTags(brief.spend, brief.added.at),
     [BRIEFS.all, brief.order],
+    ...(UNBEGUN.includes(stageOf(brief, view)) ? [[BRIEFS.unbegun, brief.order] as Tag] : []),
     [BRIEFS.withDigest(brief.digest), brief.order],
   ],
   // Whether its units are ready turns on its plan.

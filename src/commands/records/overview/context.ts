@@ -13,7 +13,7 @@ const heading = (open: number, done: number) =>
   `# Muster: ${count(open, 'unit')} open, ${done} done\nRead one with "muster show <id>"; find others with "muster search <words>".`;
 
 export default defineCommand({
-  input: { budget: v.optional(whole('The most tokens to print.', 300, 100_000), 3000) },
+  input: { budget: v.optional(whole('The most tokens to print.', 50, 1_000_000), 3000) },
   async run({ budget }, context) {
     const facts = await factsOf(context);
     const { state } = facts;
@@ -22,7 +22,7 @@ export default defineCommand({
     return { open, done, waiting: state.count(WAITING), sections };
   },
   show: ({ open, done, sections }) =>
-    sections.length > 0
+    sections.length > 0 || open > 0
       ? [heading(open, done), ...sections.map(sectionText)].join('\n\n')
       : `${heading(open, done)}\nTo add work: muster work add --help`,
 });

@@ -33,7 +33,7 @@ test.each([
   const bench = await ledgerBench();
   await crowd(bench, words);
   const { text, data } = commandsOn(bench);
-  for (const budget of [300, 1000, 3000]) {
+  for (const budget of [50, 150, 300, 1000, 3000]) {
     const printed = await text('context', '--budget', String(budget));
     expect(estimateTokens(printed)).toBeLessThanOrEqual(budget);
     expect(printed.length).toBeLessThanOrEqual(budget * 4);

@@ -45,7 +45,7 @@ export default defineCommand({
   },
   show({ project, counts, sections }) {
     const tally = Object.entries(counts).flatMap(([status, n]) => (n > 0 ? `${n} ${status}` : []));
-    const heading = `${project}: ${tally.join(', ') || 'no work yet. To begin: muster go "<what you want>"'}`;
+    const heading = `${project}: ${tally.join(', ') || (sections.length > 0 ? 'no units yet' : 'no work yet. To begin: muster go "<what you want>"')}`;
     return [heading, ...sections.map(sectionText)].join('\n\n');
   },
 });

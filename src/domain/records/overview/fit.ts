@@ -29,7 +29,9 @@ const filled = ({ section, items, total }: ReturnType<typeof open>[number]): Fil
 export function fitToBudget(sections: Section[], facts: Facts, budget: number) {
   const textTokens = Math.min(TEXT_TOKENS, Math.max(10, budget / 50));
   const parts = open(sections, facts, Math.ceil(budget / CHEAPEST_ROW), textTokens);
-  let room = budget - estimateTokens(parts.map((part) => `${sectionText(filled(part))}\n\n`).join(''));
+  const afterHeadings = () => budget - estimateTokens(parts.map((part) => `${sectionText(filled(part))}\n\n`).join(''));
+  while (parts.length > 0 && afterHeadings() < 0) parts.pop();
+  let room = afterHeadings();
   const hungry = [...parts];
   for (let part = hungry.shift(); part; part = hungry.shift()) {
     const { value: row, done } = part.rows.next();

@@ -1,3 +1,4 @@
+import { BRIEFS, type Brief, stageOf } from '../../briefs/model.ts';
 import { describeWaiting } from '../../owner/asks.ts';
 import { ownerSections } from '../../owner/sections.ts';
 import { type Status, UNITS, type Unit, WAITING } from '../../work/model.ts';
@@ -82,6 +83,17 @@ const SECTIONS: Section[] = [
     share: 3,
     more: 'muster work list --ready',
     ...fromTags([UNITS.ready], unitText),
+  },
+  {
+    name: 'briefs',
+    title: 'Briefs not yet begun',
+    share: 1,
+    more: 'muster brief list',
+    ...fromTags<Brief>(
+      [BRIEFS.unbegun],
+      (brief, { state, clip }) => `${clip(brief.title)} (${stageOf(brief, state)}) | Next: muster go ${brief.id}`,
+      { reverse: true },
+    ),
   },
   guidelines(DECISION, 'Decisions in force', 3),
   guidelines(CONVENTION, 'Conventions', 2),
