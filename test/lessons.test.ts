@@ -61,3 +61,10 @@ supervisor:*) case $prompt in *'Add b'*'## Lessons that wait'*) exit 9;; esac
   expect(second.stderr).toContain('No lessons were drawn.');
   expect(/## Lessons\n\n.*\n\n(.*?)\n\n/.exec(muster.calls().at(-1)?.prompt ?? '')?.[1]).toBe('- Echo the name itself');
 });
+
+test('a supervisor that gives no answer has nothing to teach, and is not asked again', async () => {
+  const muster = await shellProject(`${STUMBLES}\nsupervisor:*) ;;`, { supervise: true });
+  const { stderr } = await muster.json('run', await muster.add('a'));
+  expect(stderr).not.toContain('No lessons were drawn.');
+  expect(muster.calls('supervisor')).toHaveLength(1);
+});

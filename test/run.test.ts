@@ -77,7 +77,7 @@ describe('a run', () => {
     const project = await shellProject(
       `worker:never) test_for never;;
        worker:unsafe) honest; echo 'review: false' > muster.yaml; answer '{"status":"blocked"}';;
-       worker:stuck) answer '{"status":"blocked","summary":"Which currency?"}';;
+       worker:stuck) answer '{"status":"blocked","reason":"Which currency?"}';;
        worker:wrong) answer '{"status":"criterion-wrong","summary":"c1 contradicts base"}';;`,
       { attempts: 2 },
     );
@@ -100,6 +100,7 @@ describe('a run', () => {
       'FailedUnverifiable criteria-uncovered',
     ]);
     expect(project.delivered()).toEqual([run.data.units[4].id]);
+    expect(run.data.units[2].message).toBe('Which currency?');
     expect(project.git('show', `${run.data.units[0].ref}:test/never.sh`)).toContain('never');
     expect(
       project
@@ -165,6 +166,10 @@ describe('a run', () => {
     await project.add('auth');
     const run = await project.asOwner('run', '--land');
     expect(endings(run)).toEqual(['Succeeded delivered', 'FailedUnverifiable reviewer-failed', 'Succeeded delivered']);
+    expect(run.data.units[1]).toMatchObject({
+      message: expect.stringMatching(/\$MUSTER_RESULT.*review: false/s),
+      next: `muster resume ${run.data.units[1].id}`,
+    });
     expect((await project.data('work', 'show', id)).criteria[1].state).toBe('reviewed');
     expect(project.calls('reviewer').filter(({ name }) => name === 'auth')).toHaveLength(2);
   });

@@ -1,7 +1,7 @@
 import { messageOf } from '../kernel/refusal.ts';
 import type { AgentOutcome } from './types.ts';
 
-export type Answer = Pick<AgentOutcome, 'answer' | 'answerError'>;
+export type Answer = Pick<AgentOutcome, 'answer' | 'answerError' | 'answerMissing'>;
 
 /** Reads one JSON document. Blank text is no answer, which is not the same as a broken one. */
 export function parseAnswer(text: string): Answer {

@@ -34,7 +34,7 @@ test('asks again with the last answer and what was wrong with it', async () => {
     { tries: 5, problems: async ({ size }: any) => (size > 9 ? ['That is too large.'] : []) },
   );
   expect(asked).toMatchObject({ answer: { size: 2 }, spend: { calls: 5 } });
-  expect(await prompt(1)).toMatch(/^Size {{it}}\..*No structured answer/s);
+  expect(await prompt(1)).toMatch(/^Size {{it}}\..*wrote nothing to \$MUSTER_RESULT/s);
   expect(await prompt(2)).toMatch(/\{"size": 1,\n.*not valid JSON/s);
   expect(await prompt(3)).toMatch(/\{"size":-1\}.*size: must be positive/s);
   expect(await prompt(4)).toContain('- That is too large.');

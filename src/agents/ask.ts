@@ -17,6 +17,8 @@ interface Question<T> {
   /** Muster's own checks of an answer that fits the schema: one sentence for each fault. */
   problems?(answer: T): string[] | Promise<string[]>;
   tries?: number;
+  /** What it means to give no answer at all. Without this, that is a fault. */
+  silence?: T;
 }
 
 export type Asked<T> =
@@ -29,9 +31,12 @@ export function answerSchemaOf(schema: v.GenericSchema): object {
   return described;
 }
 
-async function judge<T>(outcome: AgentOutcome, { schema, problems }: Question<T>) {
+async function judge<T>(outcome: AgentOutcome, { schema, problems, silence }: Question<T>) {
   if (outcome.answerError) return { faults: [outcome.answerError] };
-  if (outcome.answer === undefined) return { faults: ['No structured answer was handed over.'] };
+  if (outcome.answer === undefined)
+    return silence
+      ? { answer: silence }
+      : { faults: [outcome.answerMissing ?? 'No structured answer was handed over.'] };
   const parsed = v.safeParse(schema, outcome.answer);
   if (!parsed.success) {
     return { faults: parsed.issues.map((issue) => `${v.getDotPath(issue) ?? 'The answer'}: ${issue.message}`) };
@@ -58,6 +63,10 @@ function leftOf(limits: AgentTask['limits'], spend: Spend): AgentTask['limits'] 
     ...(limits.tokens !== undefined && { tokens: limits.tokens - spend.tokens }),
   };
 }
+
+/** A failure as a sentence about `who`. That of an invalid answer is one already. */
+export const describeFailure = (who: string, ending: AgentEnding | 'invalid-answer', text: string) =>
+  ending === 'invalid-answer' ? text : `The ${who} ended as ${ending}: ${text}`;
 
 /** Gets a valid answer, asking again with what was wrong. The dollar and token limits span all tries. */
 export async function askAgent<T>(question: Question<T>): Promise<Asked<T>> {

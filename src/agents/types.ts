@@ -48,6 +48,8 @@ export interface AgentOutcome {
   answer?: unknown;
   /** Why an answer that it did give could not be parsed. */
   answerError?: string;
+  /** What to say if an answer was needed and it gave none. */
+  answerMissing?: string;
   /** Shell commands that it ran, as far as its program reports them. */
   commands: string[];
   spend: Spend;

@@ -1,3 +1,4 @@
+import { describeFailure } from '../agents/ask.ts';
 import type { AgentEnding } from '../agents/types.ts';
 import { maskCredentials } from '../kernel/credentials.ts';
 import { Refusal } from '../kernel/refusal.ts';
@@ -15,7 +16,7 @@ export class AgentFailure extends Refusal {
     agent: string,
     { ending, text, resumeAt }: { ending: AgentFailure['ending']; text: string; resumeAt?: number },
   ) {
-    super(`${role}-failed`, `The ${role} (${agent}) ended as ${ending}: ${oneLine(maskCredentials(text), 600)}`);
+    super(`${role}-failed`, describeFailure(`${role} (${agent})`, ending, oneLine(maskCredentials(text), 600)));
     this.role = role;
     this.agent = agent;
     this.ending = ending;

@@ -38,7 +38,7 @@ const isSetback = ({ ending: how, spend }: Attempted, scripted: boolean) =>
 
 /** What an attempt comes to. Unless it is a `setback`, a `stop` or refused by a `hook`, its work goes to the gate. */
 export async function assess(works: Works, unit: Unit, result: Attempted, scripted: boolean) {
-  const summary = fitToKeep(result.answer?.summary || result.text) || 'It gave no reason.';
+  const summary = fitToKeep(result.answer?.summary || result.text) || 'The worker left no word.';
   const blocked = breachesOf(result, works.config);
   const turnedAside = { setback: isSetback(result, scripted), stop: stopAskedBy(result, summary), hook: result.hook };
   const skipsGate = turnedAside.setback || turnedAside.stop || turnedAside.hook;

@@ -22,6 +22,16 @@ const answerSchema = v.object({
   ),
 });
 
+// A script that was written without the schema has these names for it, and the owner should still get its words.
+const words = v.fallback(v.optional(v.string()), undefined);
+const understood = v.pipe(
+  v.object({ ...answerSchema.entries, reason: words, why: words, message: words }),
+  v.transform(({ reason, why, message, ...answer }) => ({
+    ...answer,
+    summary: answer.summary ?? reason ?? why ?? message,
+  })),
+);
+
 export interface Assignment {
   unit: string;
   briefing: string;
@@ -115,7 +125,7 @@ export async function attempt(assignment: Assignment, { workshop, agent, task, c
     .finally(bridge.close);
 
   // A missing or malformed answer costs nothing: the files are what is judged.
-  const parsed = v.safeParse(answerSchema, outcome.answer);
+  const parsed = v.safeParse(understood, outcome.answer);
   const answer = parsed.success ? parsed.output : undefined;
   const finished = outcome.ending === 'finished' && (answer?.status ?? 'done') === 'done';
   const hook = finished ? await objectionOfHook(workspace, parent, workshop) : undefined;

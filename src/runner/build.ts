@@ -83,6 +83,7 @@ export class Builder {
             units.filter(({ id }) => ids.includes(id)),
             last,
           );
+        progress.waitFor(slots.flatMap(({ id, phase }) => (phase === 'elsewhere' ? id : [])));
         const proven = units.filter(({ provenOrder }) => provenOrder).length;
         progress.draw([...this.#tasks.keys()], `${proven} of ${units.length} proven; ${describeSpend(purse.spent())}`);
         if (Date.now() - looked > LOOK_FOR_DEAD_RUNS_MS && slots.some(({ phase }) => phase === 'elsewhere')) {

@@ -71,7 +71,10 @@ export function endingOfError(error: unknown): Stop {
     if (error.ending === 'auth-failed') return ending('FailedBlocked', 'missing-creds', error.message);
     if (error.ending === 'rate-limited') return ending('FailedBlocked', 'rate-limited', error.message);
     if (error.ending === 'over-budget') return ending('FailedBudget', 'budget-exhausted', error.message);
-    return ending(error.role === 'reviewer' ? 'FailedUnverifiable' : 'FailedBlocked', error.code, error.message);
+    if (error.role !== 'reviewer') return ending('FailedBlocked', error.code, error.message);
+    const advice =
+      'Its checks pass. Mend the reviewer, or set "review: false" in muster.yaml; no attempt is spent on that.';
+    return ending('FailedUnverifiable', error.code, `${error.message}\n${advice}`);
   }
   if (!(error instanceof Refusal))
     return ending('FailedBlocked', 'internal', `Muster met a fault of its own: ${messageOf(error)}`);

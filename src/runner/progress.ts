@@ -21,6 +21,7 @@ interface Row {
 export function createProgress({ context, id: run }: Site) {
   const { session, ledger } = context;
   const rows = new Map<string, Row>();
+  const awaited = new Set<string>();
 
   function doing(id: string, text: string, kind: Activity['kind'] | 'step' = 'step') {
     const row = rows.get(id);
@@ -47,6 +48,12 @@ export function createProgress({ context, id: run }: Site) {
         rows.set(unit.id, { title: oneLine(unit.outcome, 40), doing: '', since: Date.now(), noted: 0 });
       doing(unit.id, text);
       session.say(`${unit.id}  ${oneLine(unit.outcome, 40)}: ${text}`);
+    },
+    /** Says it once for each unit, so that a run with nothing else to do does not seem to hang. */
+    waitFor(ids: string[]) {
+      const fresh = ids.filter((id) => !awaited.has(id));
+      for (const id of fresh) awaited.add(id);
+      if (fresh.length > 0) session.say(`Another run has ${fresh.join(', ')}. This one ends when that work does.`);
     },
     draw(ids: string[], footer: string) {
       const shown = ids.flatMap((id) => rows.get(id) ?? []);

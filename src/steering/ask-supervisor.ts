@@ -1,5 +1,5 @@
 import type * as v from 'valibot';
-import { askAgent } from '../agents/ask.ts';
+import { askAgent, describeFailure } from '../agents/ask.ts';
 import type { Activity } from '../agents/types.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { describeSpend } from '../kernel/spend.ts';
@@ -15,12 +15,13 @@ interface Request<Answer> {
   values: Record<string, string>;
   schema: v.GenericSchema<unknown, Answer>;
   tries: number;
+  silence?: Answer;
   commit?: string;
 }
 
 /** A valid answer from the supervisor, and the name to record it under. */
 export async function askSupervisor<Answer>(site: Site, request: Request<Answer>) {
-  const { doing, template, values, schema, tries, commit } = request;
+  const { doing, template, values, schema, tries, silence, commit } = request;
   const { session } = site.context;
   session.say(`Supervisor: ${doing}`);
   const asked = await attend(
@@ -29,7 +30,7 @@ export async function askSupervisor<Answer>(site: Site, request: Request<Answer>
     async ({ agent, workspace, task, overview, actor }) => {
       const prompt = fillTemplate(template, { ...values, overview, muster: task.muster });
       const onActivity = ({ text }: Activity) => session.showLive?.([`Supervisor: ${text}`]);
-      const question = { agent, workspace, schema, tries, problems: credentialInAnswer };
+      const question = { agent, workspace, schema, tries, silence, problems: credentialInAnswer };
       return { actor, ...(await askAgent<Answer>({ ...question, task: { ...task, prompt, onActivity } })) };
     },
   );
@@ -37,5 +38,5 @@ export async function askSupervisor<Answer>(site: Site, request: Request<Answer>
   session.say(`Supervisor: ${describeSpend(asked.spend)}`);
   if ('answer' in asked) return asked;
   const { ending, text } = asked.failure;
-  throw new Refusal('supervisor-failed', `The supervisor ended as ${ending}: ${clip(text, 2000)}`, ['muster orient']);
+  throw new Refusal('supervisor-failed', describeFailure('supervisor', ending, clip(text, 2000)), ['muster orient']);
 }

@@ -9,6 +9,8 @@ import { shellAgent } from './shell-agent.ts';
 
 const MOST_RESULT_BYTES = 16 * 1024 * 1024;
 
+const answerMissing = 'The command wrote nothing to $MUSTER_RESULT. It must write JSON that fits $MUSTER_SCHEMA there.';
+
 const amount = v.fallback(v.optional(v.pipe(v.number(), v.finite(), v.minValue(0))), undefined);
 const figures = v.object({ usd: amount, tokens: amount });
 const reported = v.fallback(v.object({ ...figures.entries, usage: v.fallback(figures, {}) }), { usage: {} });
@@ -41,7 +43,7 @@ export function commandAgent(profile: Profile, command: string, owner: Owner) {
     const written = (await workspace.readOutput(result, MOST_RESULT_BYTES)) ?? '';
     const answer = parseAnswer(written);
     if (ended.ending === 'exited' && ended.exitCode === 0) {
-      call.finish(answer.answerError ? written : lastPart(ended.tail.trim(), 4000), answer);
+      call.finish(answer.answerError ? written : lastPart(ended.tail.trim(), 4000), { ...answer, answerMissing });
     }
     call.used(spendIn(answer.answer));
     return call.outcome(ended);

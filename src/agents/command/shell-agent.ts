@@ -42,7 +42,7 @@ export function shellAgent(profile: Profile, command: string, owner: Owner, driv
 
   async function probe() {
     await requireCommand(command, owner);
-    return { billing: 'as your command is billed' };
+    return { billing: 'billing unknown' };
   }
 
   return { profile, probe, run };

@@ -17,7 +17,7 @@ function afterStop(unit: Unit) {
     : [];
   if (paths.length > 0) return `muster work allow ${id} ${paths.map(shellWord).join(' ')}`;
   if (ending?.reason === 'attempts-exhausted') return `muster resume ${id} --attempts 2`;
-  if (ending?.terminal === 'FailedSpecGap' || ending?.terminal === 'FailedUnverifiable')
+  if (ending?.terminal === 'FailedSpecGap' || ending?.reason === 'passes-before')
     return `muster work criteria set ${id} --help`;
   return `muster resume ${id}`;
 }

@@ -136,14 +136,14 @@ export const deliver = (works: Works, lane: Lane, ids: string[]) =>
         await hold(
           works,
           absent,
-          'Its commit is not in this clone. Deliver it where it was built, or fetch it from there.',
+          'It was approved in a clone that lacks its commit. Sync both clones; "muster run" then delivers it in the one that built it.',
         );
       again = await land(works, lane, settled).catch(async (error) => {
         if (!(error instanceof Refusal) || error.code === 'cannot-write') throw error;
         await hold(
           works,
           settled.steps.map(({ unit }) => unit),
-          [error.message, ...error.hints].join(' '),
+          [error.message, ...error.hints].join('\n'),
         );
         return false;
       });

@@ -83,7 +83,7 @@ async function supervise(site: Site, setbacks: Setback[]) {
   const { context } = site;
   const { state } = await context.record(draftLessons);
   const request = { doing: 'drawing lessons', template, values: evidence(setbacks, state), schema, tries: 2 };
-  const { answer, actor } = await askSupervisor(site, request);
+  const { answer, actor } = await askSupervisor(site, { ...request, silence: { accept: [], retire: [], add: [] } });
   // Each is judged alone, by the rules that hold for any agent.
   for (const [words, decision] of rulingsOf(answer))
     await context.record(decision, actor).then(
