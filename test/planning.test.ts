@@ -45,6 +45,7 @@ test('start plans a design document with its assets, and leaves units that canno
   expect(brief.requirements.map(({ units }) => units)).toEqual(brief.units.map(({ id }) => [id]));
   expect(planner.promptsOf('planner')[1]).toMatch(/only in a code block[\s\S]*among the brief's non-goals/);
   expect(planner.promptsOf('planner')[2]).toContain('not valid JSON');
+  expect((await muster.call(['context'])).stdout).toContain(`Text helpers (planned) | Next: muster go ${brief.id}`);
 
   expect((await muster.json('run')).data.units.map(({ reason }) => reason)).toEqual(['plan-unscored', 'plan-unscored']);
   expect((await muster.data('verify')).unquoted).toContain('A template for later tickets:');
@@ -153,10 +154,13 @@ test('a planner that cannot plan, fails or is interrupted says how to go on', as
   const { muster, planner } = await plannedProject(planOf(SHOUT), { planner: ({ earlier }) => replies[earlier] });
   expect((await muster.json('start', 'Fix the parser')).error.message).toContain('There is no parser here.');
   const { id } = await muster.data('brief', 'show');
-  expect((await muster.json('capture')).error).toMatchObject({ code: 'planner-failed', hints: [`muster go ${id}`] });
+  expect((await muster.json('capture')).error).toMatchObject({
+    code: 'planner-failed',
+    hints: [`muster capture ${id}`],
+  });
   const { child, ended } = muster.start(['capture', '--json']);
   await vi.waitFor(() => expect(planner.calls).toHaveLength(3), { timeout: 60_000 });
   child.kill('SIGINT');
-  expect((await ended).error).toMatchObject({ code: 'interrupted', hints: [`muster go ${id}`] });
+  expect((await ended).error).toMatchObject({ code: 'interrupted', hints: [`muster capture ${id}`] });
   expect((await muster.data('brief', 'show')).spend.calls).toBe(3);
 });

@@ -10,6 +10,8 @@ export interface Command<Entries extends v.ObjectEntries = v.ObjectEntries, Data
   input: Entries;
   /** Inputs given without a flag, in order. Only the last may be a list. */
   positionals?: (keyof Entries & string)[];
+  /** A verb that can be typed after its name, as it must be after other nouns: `outcome show`. */
+  impliedVerb?: 'show' | 'list';
   /** One-letter flags. */
   short?: Record<string, keyof Entries & string>;
   /** More for `--help`, examples included. */

@@ -18,8 +18,9 @@ export interface Result {
   text(): string;
 }
 
-export function failure(error: unknown): Result {
-  const { code, message, hints, exit } =
+/** `lastResort` is the hint for a refusal that brings none. */
+export function failure(error: unknown, lastResort = 'muster --help'): Result {
+  const { code, message, exit, ...own } =
     error instanceof Refusal
       ? error
       : new Refusal(
@@ -27,6 +28,7 @@ export function failure(error: unknown): Result {
           `Muster met a fault of its own: ${(error instanceof Error && error.stack) || messageOf(error)}`,
           ['muster doctor'],
         );
+  const hints = own.hints.length > 0 ? own.hints : [lastResort];
   const label = exit === EXIT.owner ? 'For the owner:' : 'Try:';
   const text = () =>
     [message, ...hints.map((hint, index) => `${index === 0 ? label : 'or:'.padStart(label.length)} ${hint}`)].join(
@@ -66,14 +68,20 @@ async function describeWrites(events: Event[]) {
 
 export const isWithin = (listing: Listing, reach: Reach) => REACHES.indexOf(listing.reach) <= REACHES.indexOf(reach);
 
+function outOfReach({ name }: Listing, reach: Reach) {
+  const why =
+    reach === 'worker' ? " Muster judges and records a worker's unit by itself once the worker has ended." : '';
+  return new Refusal('not-available', `"muster ${name}" is not open to this caller.${why}`, ['muster --help']);
+}
+
 /** Runs a command for a caller who has `reach`. Never throws. */
 export async function execute(listing: Listing, given: unknown, session: Session, reach: Reach): Promise<Result> {
+  let context: Context | undefined;
   try {
-    if (!isWithin(listing, reach))
-      throw new Refusal('not-available', `"muster ${listing.name}" is not open to this caller.`, ['muster --help']);
+    if (!isWithin(listing, reach)) throw outOfReach(listing, reach);
     const command = await listing.load();
     const input = parseInput(listing.name, command, given);
-    const context = new Context(session, (changes) => commandLineOf(listing.name, command, { ...input, ...changes }));
+    context = new Context(session, (changes) => commandLineOf(listing.name, command, { ...input, ...changes }));
     const data = await command.run(input, context);
     const quiet = typeof command.quiet === 'function' ? command.quiet(data) : command.quiet;
     const writes = context.written.length > 0 && !quiet ? await describeWrites(context.written) : undefined;
@@ -83,6 +91,7 @@ export async function execute(listing: Listing, given: unknown, session: Session
       text: () => [command.show(data), writes?.line].filter(Boolean).join('\n'),
     };
   } catch (error) {
-    return failure(error);
+    if (context?.written.length === 0) for (const takeBack of context.ifRefused) takeBack();
+    return failure(error, `muster ${listing.name} --help`);
   }
 }

@@ -74,13 +74,14 @@ export const unitTopic: Topic<Unit> = {
     ...(before && (!after || isClosed(before) !== isClosed(after)) ? [UNITS.after(before.id)] : []),
     ...followersOfUnit(before, after),
   ],
-  text: ({ outcome, notes, criteria, report, block, retired, proposal, key }) => ({
+  text: ({ outcome, notes, criteria, report, earlierReports = [], block, retired, proposal, key }) => ({
     title: outcome,
     body: [
       key,
       notes,
-      ...criteria.flatMap(({ text, cover }) => [text, cover?.why]),
+      ...criteria.flatMap(({ text, verify, cover, block }) => [text, verify, cover?.why, block?.why]),
       report?.text,
+      ...earlierReports,
       block?.why,
       retired?.why,
       proposal?.why,

@@ -33,7 +33,7 @@ interface Consultation<Answer> {
   prompt: string;
   schema: v.GenericSchema<unknown, Answer>;
   problems?(answer: Answer): string[] | Promise<string[]>;
-  /** The command that tries again, if not `muster go`. */
+  /** The command that tries again, if not the desk's. */
   again?: string;
 }
 
@@ -96,7 +96,7 @@ async function call<Answer>(desk: Desk, consultation: Consultation<Answer>, agai
 
 /** A valid answer from a fresh read-only agent, within the brief's budget. What it costs is recorded even if it fails. */
 export async function consult<Answer>(desk: Desk, consultation: Consultation<Answer>) {
-  const { role, again = `muster go ${desk.id}` } = consultation;
+  const { role, again = desk.again } = consultation;
   const { signal, context } = desk.site;
   if (role === 'ideator' || role === 'planner') await clearToPlan(context, desk.id);
   for (let waits = 0; ; waits++) {

@@ -18,6 +18,8 @@ import type { Site } from '../site/site.ts';
 export interface Desk {
   site: Site;
   id: string;
+  /** The command that takes it up again after a failure. It goes no further than the one that was given. */
+  again: string;
   /** The brief and the ledger as of now. */
   read(): Promise<{ brief: Brief; state: Reader }>;
   /** The code that a plan is about: the commit that work would start from, with the brief's proven units on top. */
@@ -36,13 +38,19 @@ async function commitOf(site: Site, id: string) {
 }
 
 /** Others who want the same brief wait, and then find done what was done. */
-export async function atDesk<Result>(site: Site, id: string, work: (desk: Desk) => Promise<Result>) {
+export async function atDesk<Result>(
+  site: Site,
+  id: string,
+  work: (desk: Desk) => Promise<Result>,
+  again = `muster go ${id}`,
+) {
   const { context, signal } = site;
   const lock = join(context.ledger.dir, 'locks', id);
   const meters = join(context.ledger.dir, 'planning');
   const desk: Desk = {
     site,
     id,
+    again,
     async read() {
       const state = await context.read();
       return { brief: find(state, BRIEF, id), state };
@@ -68,6 +76,6 @@ export async function atDesk<Result>(site: Site, id: string, work: (desk: Desk) 
     return await withLock(lock, () => recordCutShort().then(() => work(desk)), signal);
   } catch (error) {
     if (!signal.aborted) throw error;
-    throw new Refusal('interrupted', `Interrupted. The steps that ${id} has finished are kept.`, [`muster go ${id}`]);
+    throw new Refusal('interrupted', `Interrupted. The steps that ${id} has finished are kept.`, [again]);
   }
 }

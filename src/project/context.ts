@@ -18,6 +18,8 @@ export class Context {
   readonly commandLine: (changes?: Record<string, unknown>) => string;
   /** The events of each write that the caller made, as opposed to Muster on its own account. */
   readonly written: Event[] = [];
+  /** Each removes a file that was made ahead of a write, should that write never come. */
+  readonly ifRefused: (() => void)[] = [];
   /** Once the caller has shown to be the owner. */
   ownerKey: SigningKey | undefined;
   #location: Location | undefined;

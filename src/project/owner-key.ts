@@ -26,7 +26,7 @@ export function machineKey({ env }: Session) {
 
 export const needsOwner = (
   context: Context,
-  why = 'It must be typed by them at a terminal, not run by an agent or a script.',
+  why = "It must be typed by them at a terminal of their own, not run by a script or in an agent's environment.",
 ) => new Refusal('needs-owner', `This is the owner's decision. ${why}`, [context.commandLine()], EXIT.owner);
 
 export function requirePerson(context: Context) {

@@ -9,6 +9,7 @@ import { pageOf, paging, showPage } from '../paging.ts';
 const MOST_NAMED = 10;
 
 export default defineCommand({
+  impliedVerb: 'list',
   input: paging(20),
   help: 'Settle an item with muster approve, reject or answer. What holds up most work comes first.',
   async run(input, context) {

@@ -8,17 +8,22 @@ import { whichBrief } from './which-brief.ts';
 
 type Step = (desk: Desk) => Promise<unknown>;
 
-const viewAfter = (site: Site, id: string, step: Step) =>
-  atDesk(site, id, async (desk) => {
-    await step(desk);
-    const { brief, state } = await desk.read();
-    return briefView(brief, state);
-  });
+const viewAfter = (site: Site, id: string, step: Step, again: string) =>
+  atDesk(
+    site,
+    id,
+    async (desk) => {
+      await step(desk);
+      const { brief, state } = await desk.read();
+      return briefView(brief, state);
+    },
+    again,
+  );
 
 /** Takes one step with a brief, and answers with how it stands afterwards. */
 export async function takeStep(context: Context, typed: string | undefined, step: Step) {
   const { id } = whichBrief(await context.read(), typed);
-  return withSite(context, (site) => viewAfter(site, id, step));
+  return withSite(context, (site) => viewAfter(site, id, step, context.commandLine({ id })));
 }
 
 /** Records a brief's text through `store`, once it is clear that it can be planned, and plans it. */
@@ -26,5 +31,6 @@ export const storeAndDefine = (context: Context, options: PlanOptions, store: ()
   withSite(context, async (site) => {
     await inspectCheckout(context.location.here);
     await site.agentFor('planner');
-    return viewAfter(site, await store(), (desk) => defineWork(desk, options));
+    const id = await store();
+    return viewAfter(site, id, (desk) => defineWork(desk, options), `muster capture ${id}`);
   });

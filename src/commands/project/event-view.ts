@@ -23,7 +23,10 @@ export function eventView(entry: Entry, state: Reader) {
 export type EventView = ReturnType<typeof eventView>;
 
 function markOf({ standing, undoneBy, objection }: EventView) {
-  const against = objection?.against?.join(', ');
+  const against = objection?.against
+    ?.slice(0, 3)
+    .join(', ')
+    .concat(objection.against.length > 3 ? ', …' : '');
   const why = oneLine(objection?.message ?? '', 160);
   return {
     counted: undoneBy && `undone by ${undoneBy}`,

@@ -20,7 +20,7 @@ test('lines come in any order, with a BOM, CRLF and blank lines, and can follow 
     bench,
     `\ufeff${unit('b', { after: ['__proto__'], criteria })}\r\n \r\n${unit('__proto__')}`,
   );
-  const [a, b] = first.items.map(({ id }) => id);
+  const [b, a] = first.items.map(({ id }) => id);
   expect(await bench.get(b)).toMatchObject({
     after: [a],
     criteria: [{ text: 'Holds\u2028still', commands: [{ kind: 'check', command: 'npm test' }] }, { commands: [] }],

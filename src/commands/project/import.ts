@@ -70,7 +70,8 @@ A key is imported once. No check is run. At most ${MOST_UNITS} units and ${MOST_
     // Left to itself V8 lets the heap grow to four times what is in use, which on a large file is most of a gigabyte.
     if ((entryAt(path)?.size ?? 0) > LARGE_BYTES) setFlagsFromString('--heap-growing-percent=25');
     await context.read();
-    const units = inOrder(readUnitLines(path, file), file);
+    const lines = readUnitLines(path, file);
+    const units = inOrder(lines, file);
     const ids = new Map(units.map(({ key }) => [key, randomId(UNIT.prefix)]));
     await context
       .write((state) => draftsFor(units, ids, file, state))
@@ -78,7 +79,7 @@ A key is imported once. No check is run. At most ${MOST_UNITS} units and ${MOST_
         const unit = error instanceof Refusal && 'draftIndex' in error ? units[Number(error.draftIndex)] : undefined;
         throw unit ? badLine(file, unit.number, error.message, error.code) : error;
       });
-    const items = units.slice(0, MOST_LISTED).map(({ key }) => ({ key, id: ids.get(key) }));
+    const items = [...lines.keys()].slice(0, MOST_LISTED).map((key) => ({ key, id: ids.get(key) }));
     return { imported: units.length, items, total: units.length };
   },
   show: ({ items, total }) =>

@@ -9,6 +9,7 @@ const standingOf = ({ status, waiting, why }: KnownProject) =>
   ];
 
 export default defineCommand({
+  impliedVerb: 'list',
   input: { forgetGone: flag('Take projects whose folder is gone off the list.'), ...paging() },
   help: 'A project is put on the list by "muster init" and "muster sync".',
   async run(input, context) {

@@ -47,7 +47,7 @@ function applyFlags(flags: Flags, target: Target, context: Context) {
     criterion.verify = criterion.verify && flags.verify?.[1] ? `${criterion.verify}\n${value}` : value;
   for (const kind of COMMAND_KINDS)
     for (const [criterion, value] of bound(kind))
-      criterion.commands.push({ kind, command: kind === 'holdout' ? keepHoldout(context.ledger.dir, value) : value });
+      criterion.commands.push({ kind, command: kind === 'holdout' ? keepHoldout(context, value) : value });
 }
 
 /** For a new unit, whose criteria are c1..cN in order. */

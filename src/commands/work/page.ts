@@ -14,12 +14,12 @@ export const unitPage = definePage({
   async read(id, state) {
     const unit = find(state, UNIT, id);
     const { notes, after, touches, mayChange, milestone, brief, added, proposal, report, block } = unit;
-    const { retired, attempts, spend, ending, findings, held, done } = unit;
+    const { retired, attempts, spend, ending, findings, held, done, reverted } = unit;
     return {
       ...unitResult(id, state),
       criteria: unit.criteria.map((criterion) => criterionView(unit, criterion)),
       ...{ notes, after, touches, mayChange, milestone, brief, added, proposal, report, block },
-      ...{ retired, attempts, spend, ending, findings, held, done },
+      ...{ retired, attempts, spend, ending, findings, held, done, reverted },
       runbook: walkView(id, state),
       attachments: attachmentsOf(id, state),
       clashes: await clashesOn(id, state),
@@ -50,6 +50,7 @@ export const unitPage = definePage({
         'Sent back': unit.findings?.length && `\n${indent(unit.findings.map(describeFinding).join('\n'))}`,
         Held: !unit.done && unit.held,
         Delivered: unit.done?.commit && `${unit.done.commit.slice(0, 7)} on ${unit.done.base}`,
+        Reverted: unit.reverted && `noticed on ${unit.reverted.at.slice(0, 10)}`,
       }),
       ...attachmentLines(unit.attachments),
       ...eventLines('Clashes', unit.clashes),

@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsOn } from '../../../test/support/command-bench.ts';
 import { ledgerBench } from '../../../test/support/ledger-bench.ts';
@@ -156,4 +158,54 @@ test.each([
     ['show', id, '--json'],
   ])
     expect(await text(...command)).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
+});
+
+test('unblock needs no criterion when only one waits', async () => {
+  const { add, data, states, refused } = await setUp();
+  const id = await add(...TWO);
+  for (const criterion of ['c1', 'c2']) await data('work', 'block', id, '--criterion', criterion, '--on', 'external');
+  expect(await refused('work', 'unblock', id)).toBe('not-blocked');
+  await data('work', 'unblock', id, '--criterion', 'c1');
+  await data('work', 'unblock', id);
+  expect(await states(id)).toEqual(['open', 'open']);
+});
+
+test('the hint of a refused done is never to waive a check', async () => {
+  const { add, data, json } = await setUp();
+  const id = await add(...TWO, '--check', 'c1 sh test.sh', '--owner', 'c2 person');
+  await data('work', 'start', id);
+  await data('work', 'block', id, '--criterion', 'c2', '--on', 'external');
+  expect((await json('work', 'done', id)).error).toMatchObject({
+    message: expect.stringContaining('Only the owner can cover c2.'),
+    hints: [expect.stringContaining('--criterion c2')],
+  });
+  await data('work', 'block', id, '--criterion', 'c1', '--on', 'external');
+  expect((await json('work', 'done', id)).error.hints).toEqual([`muster work unblock ${id} --criterion c1`]);
+});
+
+test('a refused holdout is not kept, unless another unit has it', async () => {
+  const { add, bench, refused } = await setUp();
+  await add(...TWO, '--holdout', 'c1 sh old.sh');
+  const holdouts = ['--holdout', 'c1 sh old.sh', '--holdout', 'c2 sh new.sh'];
+  expect(await refused('work', 'add', 'Ship', ...TWO, ...holdouts, '--after', 'w-none')).toBe('not-found');
+  expect(readdirSync(join((await bench.read()).dir, 'holdouts'))).toHaveLength(1);
+});
+
+test('earlier reports are found by search', async () => {
+  const { add, data } = await setUp();
+  const id = await add();
+  await data('work', 'report', id, 'The walrus is flaky');
+  await data('work', 'report', id, 'Halfway');
+  await data('work', 'done', id, '--report', 'Finished');
+  for (const word of ['walrus', 'halfway', 'finished'])
+    expect((await data('search', word)).items).toMatchObject([{ id }]);
+});
+
+test('every refusal has a hint, and commands are found as people spell them', async () => {
+  const { json, data } = await setUp();
+  expect((await json('work', 'import', 'nowhere.jsonl')).error.hints).toEqual(['muster work import --help']);
+  expect(await data('work', '--json', 'list')).toMatchObject({ total: 0 });
+  expect(await data('inbox', 'list')).toMatchObject({ total: 0 });
+  expect(await data('trust', 'show')).toMatchObject({ level: 'execute_with_approval' });
+  expect((await json('sync', 'list')).exit).toBe(2);
 });

@@ -1,14 +1,16 @@
 import { count } from '../../kernel/text.ts';
 import type { View } from '../../ledger/rules.ts';
 import { describeWriter } from '../kind.ts';
-import { isEnrolledMachine, projectOf } from '../project/model.ts';
+import { hasOwner, isEnrolledMachine, projectOf } from '../project/model.ts';
 import { coverCommand, hasCommands, labelOf, uncovered } from '../work/coverage.ts';
 import { isClosed, type Unit } from '../work/model.ts';
 import { nextStepFor } from '../work/next-step.ts';
 import type { Wording } from './wording.ts';
 
 function adviceOn(proven: Unit[], unfinished: number, view: View) {
-  if (proven.some(({ proof }) => !isEnrolledMachine(projectOf(view), proof?.machine)))
+  const project = projectOf(view);
+  // Before the owner's first act no machine is enrolled, not even theirs.
+  if (hasOwner(project) && proven.some(({ proof }) => !isEnrolledMachine(project, proof?.machine)))
     return 'Read the change first: the word that its checks passed comes from a machine that you have not enrolled.';
   if (proven.some((unit) => uncovered(unit).length > 0)) return 'Some criteria are still open: settle those first.';
   if (proven.some(({ proof }) => proof?.exemptions.length))

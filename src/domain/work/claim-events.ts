@@ -12,6 +12,7 @@ import { widestProfile } from '../owner/trust/model.ts';
 import { hasCommands, uncovered, uncoveredRefusal } from './coverage.ts';
 import { waitsFor } from './dependencies.ts';
 import { type Claim, UNIT, type Unit } from './model.ts';
+import { withReport } from './reports.ts';
 import { requireWorkable } from './terms.ts';
 
 function heldRefusal({ id }: Unit, claim: Claim) {
@@ -115,11 +116,7 @@ export const unitFinished = defineChange({
     requireNoWait(unit, view);
     if (hasCommands(unit) || uncovered(unit).length > 0) throw uncoveredRefusal(unit, uncovered(unit));
   },
-  evolve: (unit, { report }, event) => ({
-    ...closed(unit),
-    done: stampOf(event),
-    report: { ...stampOf(event), text: report },
-  }),
+  evolve: (unit, { report }, event) => withReport({ ...closed(unit), done: stampOf(event) }, report, stampOf(event)),
   says: ({ report }) => `finished it, unproven: ${oneLine(report)}`,
 });
 

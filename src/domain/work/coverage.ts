@@ -59,17 +59,22 @@ export function describeCriterion(unit: Unit, criterion: Criterion) {
 export const coverCommand = (unit: Unit, criterion: Criterion) =>
   `muster work cover ${unit.id} --criterion ${labelOf(unit, criterion)} --why "<how it is met>"`;
 
-/** Names `open` criteria. Its first hint is for one that any caller can cover now. */
+/** Names `open` criteria. Its hint is for one that any caller can move on now, and is never to waive a command. */
 export function uncoveredRefusal(unit: Unit, open: Criterion[]) {
+  const isForGate = (criterion: Criterion) => commandsOf(criterion).length > 0;
   const effort = (criterion: Criterion) =>
-    (criterion.owner || commandsOf(criterion).length > 0 ? 2 : 0) + (criterion.block ? 1 : 0);
-  const easiest = open.toSorted((a, b) => effort(a) - effort(b))[0];
-  const lines = open.map((criterion) => `\n  ${describeCriterion(unit, criterion)}`).join('');
-  const hints = easiest ? [coverCommand(unit, easiest)] : [];
-  const message = `${unit.id} is not done: ${describeProgress(unit)}.${lines}`;
-  return new Refusal(
-    'uncovered',
-    easiest && effort(easiest) >= 2 ? `${message}\nOnly the owner can cover what is left.` : message,
-    hints,
-  );
+    isForGate(criterion) && !criterion.block ? 4 : (criterion.owner ? 2 : 0) + (criterion.block ? 1 : 0);
+  function stepFor(criterion: Criterion) {
+    if (!isForGate(criterion)) return coverCommand(unit, criterion);
+    return criterion.block
+      ? `muster work unblock ${unit.id} --criterion ${labelOf(unit, criterion)}`
+      : `muster work done ${unit.id}`;
+  }
+  const [easiest] = open.toSorted((a, b) => effort(a) - effort(b));
+  const lines = [
+    `${unit.id} is not done: ${describeProgress(unit)}.`,
+    ...open.map((criterion) => `  ${describeCriterion(unit, criterion)}`),
+    ...(easiest?.owner ? [`Only the owner can cover ${labelOf(unit, easiest)}.`] : []),
+  ];
+  return new Refusal('uncovered', lines.join('\n'), easiest ? [stepFor(easiest)] : []);
 }

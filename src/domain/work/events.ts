@@ -11,6 +11,7 @@ import { describeCriterion, withCriterion } from './coverage.ts';
 import { checkDeclarations, declaration, declare, declared } from './criteria-events.ts';
 import { refuseCycle } from './dependencies.ts';
 import { BLOCK_KINDS, BRIEF_OF_UNIT, DEFAULT_PRIORITY, MILESTONE_OF_UNIT, UNIT, type Unit } from './model.ts';
+import { withReport } from './reports.ts';
 import { requireOpen } from './terms.ts';
 
 export const priority = v.pipe(whole, v.maxValue(999));
@@ -118,7 +119,7 @@ export const unitReported = defineChange({
   type: 'work.reported',
   on: UNIT,
   data: v.object({ text: prose }),
-  evolve: (unit, { text }, event) => ({ ...unit, report: { ...stampOf(event), text } }),
+  evolve: (unit, { text }, event) => withReport(unit, text, stampOf(event)),
   says: ({ text }) => `reported: ${oneLine(text)}`,
 });
 
@@ -160,7 +161,7 @@ export const unitUnblocked = defineChange({
     ]);
   },
   evolve(unit, { criterion, why }, event) {
-    const answered = why ? { ...unit, report: { ...stampOf(event), text: why } } : unit;
+    const answered = why ? withReport(unit, why, stampOf(event)) : unit;
     if (criterion) return withCriterion(answered, criterion, { block: undefined });
     return {
       ...answered,

@@ -132,6 +132,8 @@ export interface Unit {
   block?: Block;
   claim?: Claim;
   report?: Stamp & { text: string };
+  /** The latest of those before it, for search. */
+  earlierReports?: string[];
 
   /** Someone has begun on it, so only the owner can loosen its terms. */
   begun?: boolean;

@@ -51,7 +51,7 @@ async function requireLfsIfUsed(repository: Repository) {
   throw new Refusal(
     'lfs-missing',
     'This repository keeps files in Git LFS, which is not set up here, so checks would see pointers in their place.',
-    [...(installed ? [] : [install]), 'git lfs install && git lfs pull'],
+    [`${installed ? '' : `${install} && `}git lfs install && git lfs pull`],
   );
 }
 
@@ -63,7 +63,6 @@ export async function requireIdentity(repository: Repository) {
   );
   if (answers.every(({ exitCode }) => exitCode === 0)) return;
   throw new Refusal('no-git-identity', 'Delivered commits carry your name and address, and git does not know them.', [
-    'git config --global user.name "Your Name"',
-    'git config --global user.email you@example.com',
+    'git config --global user.name "Your Name" && git config --global user.email you@example.com',
   ]);
 }

@@ -15,7 +15,7 @@ const success = (data: object, text: string): Result => ({
 const helpResult = (help: string) => success({ help }, help);
 
 async function withoutCommand(args: string[], reach: Reach) {
-  if (args[0] === '--version' || args[0] === '-v') return success({ version }, version);
+  if (['--version', '-v', 'version'].includes(args[0] ?? '')) return success({ version }, version);
   const { groupHelp, listingsUnder, overview, unknownCommand } = await import('./help.ts');
   const words = args.filter((arg) => !['--help', '-h', '--json'].includes(arg));
   if (words.length === 0) return helpResult(overview((listing) => isWithin(listing, reach)));
@@ -25,16 +25,22 @@ async function withoutCommand(args: string[], reach: Reach) {
   throw usageError(`Say which:\n${groupHelp(verbs)}`, [`muster ${verbs[0]?.name} --help`]);
 }
 
+const isGroup = (words: string[]) => COMMANDS.some(({ name }) => name.startsWith(`${words.join(' ')} `));
+
 async function dispatch(args: string[], session: Session, reach: Reach): Promise<Result> {
   if (args[0] === 'help') return dispatch([...args.slice(1), '--help'], session, reach);
-  if (args[0] === '--json') return dispatch(args.slice(1), session, reach);
+  const json = args.indexOf('--json');
+  if (json === 0 || (json > 0 && isGroup(args.slice(0, json))))
+    return dispatch(args.toSpliced(json, 1), session, reach);
   const [listing] = [3, 2, 1].flatMap((length) => {
     const name = args.slice(0, length).join(' ');
     return COMMANDS.filter((candidate) => candidate.name === name && name.split(' ').length === length);
   });
   if (!listing) return withoutCommand(args, reach);
   const command = await listing.load();
-  const { input, help } = await parseArguments(listing.name, command, args.slice(listing.name.split(' ').length));
+  const rest = args.slice(listing.name.split(' ').length);
+  if (command.impliedVerb && rest[0] === command.impliedVerb) rest.shift();
+  const { input, help } = await parseArguments(listing.name, command, rest);
   if (help) return helpResult((await import('./help.ts')).commandHelp(listing, command));
   return execute(listing, input, session, reach);
 }
