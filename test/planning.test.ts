@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DESIGN_BRIEF } from './support/design-brief.ts';
@@ -54,6 +54,9 @@ test('start plans a design document with its assets, and leaves units that canno
   await muster.data('brief', 'export', brief.id, 'first.md', '--revision', '1');
   expect(readFileSync(join(muster.root, 'first.md'))).toEqual(Buffer.from(text));
   expect((await muster.data('work', 'list', '--all')).total).toBe(2);
+
+  rmSync(join(muster.root, '.git/muster/store'), { recursive: true });
+  expect((await muster.json('verify')).stderr).toContain('The agent will not see mock.png');
 });
 
 test('a planner that stays wrong leaves only its spend, and that is held to the budget', async () => {

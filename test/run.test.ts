@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -244,6 +245,18 @@ describe('before any spend', () => {
     const { exit, error } = await project.json('run');
     expect([exit, error.code, error.hints.length > 0, project.calls()]).toEqual([1, code, true, []]);
     expect(leftovers(project)).toEqual([]);
+  });
+
+  test('an agent script that no worktree will have is refused, and its hint mends that', async () => {
+    const project = await shellProject('', { agent: { command: 'sh ./tools/agent.sh' }, copy: ['.env'] });
+    await project.add('one');
+    writeFiles(project.root, { 'tools/agent.sh': `. ${project.shared}/agent.sh` });
+    const { error } = await project.json('run');
+    expect(error).toMatchObject({ code: 'agent-missing', message: expect.stringContaining('not committed') });
+    execSync(error.hints[0], { cwd: project.root });
+    const run = await project.json('run');
+    expect(endings(run)).toEqual(['Succeeded awaiting-approval']);
+    expect(run.stderr).toContain('`copy` in muster.yaml names .env, which this checkout does not have.');
   });
 
   test('a repository with no commits is refused', async () => {

@@ -39,7 +39,12 @@ async function judge<T>(outcome: AgentOutcome, { schema, problems, silence }: Qu
       : { faults: [outcome.answerMissing ?? 'No structured answer was handed over.'] };
   const parsed = v.safeParse(schema, outcome.answer);
   if (!parsed.success) {
-    return { faults: parsed.issues.map((issue) => `${v.getDotPath(issue) ?? 'The answer'}: ${issue.message}`) };
+    return {
+      faults: parsed.issues.map(
+        (issue) =>
+          `${v.getDotPath(issue) ?? 'The answer'}: ${issue.received === 'undefined' ? 'is missing' : issue.message}`,
+      ),
+    };
   }
   const faults = (await problems?.(parsed.output)) ?? [];
   return faults.length > 0 ? { faults } : { answer: parsed.output };

@@ -27,13 +27,19 @@ export async function storeAssets(context: Context, assets: Asset[]) {
 }
 
 /** Copies a brief's assets into a throwaway checkout, where every agent program can read, and tells the prompt of them. */
-export function layOutAssets({ assets }: Brief, stateDir: string, checkout: string) {
+export function layOutAssets({ assets }: Brief, { ledger, session }: Context, checkout: string) {
   if (assets.length === 0) return '';
   const folder = mkdtempSync(join(checkout, 'brief-assets-'));
   const listed = assets.map(({ name, digest }, index) => {
     const copy = join(folder, `${index + 1}-${basename(name)}`);
-    if (!existsSync(storedFile(stateDir, digest))) return { name, missing: 'It is not on this machine.' };
-    copyFileSync(storedFile(stateDir, digest), copy);
+    const stored = storedFile(ledger.dir, digest);
+    if (!existsSync(stored)) {
+      session.say(
+        `The agent will not see ${name}: sync carries no files. To bring it here: muster artifact add <that file>`,
+      );
+      return { name, missing: 'It is not on this machine.' };
+    }
+    copyFileSync(stored, copy);
     return { name, path: relative(checkout, copy) };
   });
   const note = 'They are not part of the repository, and builders will not have them: put what they need in words.';

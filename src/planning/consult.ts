@@ -80,7 +80,7 @@ async function call<Answer>(desk: Desk, consultation: Consultation<Answer>, agai
   try {
     const task = {
       ...{ role, limits, readOnly: true, signal: site.signal, onSpend: meter.update },
-      prompt: prompt + layOutAssets((await desk.read()).brief, site.context.ledger.dir, workspace.dir),
+      prompt: prompt + layOutAssets((await desk.read()).brief, site.context, workspace.dir),
       onActivity: ({ text }: { text: string }) =>
         session.showLive?.([`${doing} (${describeSpend(meter.read().spend)}): ${oneLine(maskCredentials(text))}`]),
     };

@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { CONFIG_FILE } from '../host/config/load.ts';
 import { inspectCheckout, requireIdentity } from '../host/git/checkout.ts';
+import { isGlob } from '../host/git/paths.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { count, indent, shellWord } from '../kernel/text.ts';
 import { requireOwner } from '../project/owner-key.ts';
 import type { Site } from '../site/site.ts';
+import { requireScript } from './agent-script.ts';
 import { reviewerRole } from './judgement.ts';
 import { requirePullRequests } from './pull-request/upstream.ts';
 import { gateAt } from './works.ts';
@@ -34,15 +38,18 @@ export async function preflight(site: Site, { land }: { land: boolean }): Promis
   const commit = config.delivery.mode === 'pr' ? await requirePullRequests(context, branch) : local;
   await requireIdentity(context.repository);
   if (land) await requireOwner(context);
-  await site.agentFor('worker');
-  if (config.attempts > 1) await site.agentFor('last_attempt');
-  if (config.review) await site.agentFor(reviewerRole(config));
+  const roles = ['worker', config.attempts > 1 && 'last_attempt', config.review && reviewerRole(config)] as const;
+  for (const role of roles)
+    if (role) await requireScript(site, (await site.agentFor(role)).profile, commit, uncommitted);
 
   const unseen = uncommitted.filter((path) => path !== CONFIG_FILE);
   if (unseen.length > 0)
     context.session.say(
       `Workers will not see your uncommitted changes to ${count(unseen.length, 'path')} (${unseen.slice(0, 5).join(', ')}${unseen.length > 5 ? ', …' : ''}). They stay as they are.`,
     );
+  for (const path of config.copy)
+    if (!isGlob(path) && !existsSync(join(context.repository.root, path)))
+      context.session.say(`\`copy\` in ${CONFIG_FILE} names ${path}, which this checkout does not have.`);
   await runBaseline(site, commit);
   checked.set(site, { branch, commit });
   return { branch, commit };

@@ -118,7 +118,7 @@ export function showBrief(brief: BriefView) {
         'Gaps in the result',
         brief.closing.gaps.map(({ what, unit }) => `${unit}  ${what}`),
       ) ||
-        'Walked against the result: no gaps.'),
+        (['proven', 'done'].includes(status) && 'Walked against the result: no gaps.')),
     status === 'planned' &&
       'To change the plan first: muster work criteria set, work criteria add, work link, work retire.',
     next.map((command, index) => `${index === 0 ? 'Next:' : '  or:'} ${command}`).join('\n'),

@@ -15,7 +15,7 @@ function adviceOn(proven: Unit[], unfinished: number, view: View) {
   if (proven.some((unit) => uncovered(unit).length > 0)) return 'Some criteria are still open: settle those first.';
   if (proven.some(({ proof }) => proof?.exemptions.length))
     return 'Read the change first: it alters existing tests or how they run.';
-  if (unfinished > 0) return `Wait for the other ${count(unfinished, 'unit')}, or deliver this part now.`;
+  if (unfinished > 0) return `Wait for ${count(unfinished, 'more unit')}, or deliver this part now.`;
   return 'Say yes if it is what you wanted.';
 }
 

@@ -29,3 +29,5 @@ export const isVirtualenv = (folder: string) => entryAt(join(folder, 'pyvenv.cfg
 
 /** A path as a pattern of .gitignore that matches nothing else. */
 export const literalPattern = (path: string) => path.replace(/[*?[\\]/g, '\\$&');
+
+export const isGlob = (pattern: string) => /[*?[]/.test(pattern);
