@@ -62,7 +62,7 @@ async function describeWrites(events: Event[]) {
   const what = events.length === 1 ? ids[0] : count(events.length, 'event');
   return {
     fields: { events: ids, undo },
-    line: `Recorded ${what}.${undo ? ` Undo${events.length > 1 ? ' the last' : ''}: ${undo}` : ''}`,
+    line: `Recorded ${what}.${undo ? ` Undo${events.length > 1 ? ' the last' : ''}: ${undo}` : ' This cannot be undone.'}`,
   };
 }
 

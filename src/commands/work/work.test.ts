@@ -208,4 +208,5 @@ test('every refusal has a hint, and commands are found as people spell them', as
   expect(await data('inbox', 'list')).toMatchObject({ total: 0 });
   expect(await data('trust', 'show')).toMatchObject({ level: 'execute_with_approval' });
   expect((await json('sync', 'list')).exit).toBe(2);
+  expect((await json('decision', 'show', 'd-1')).error.message).toContain('Did you mean "muster show"?');
 });

@@ -81,7 +81,8 @@ export function unknownCommand(words: string[]) {
   const group = [2, 1].map((length) => words.slice(0, length)).find((start) => listingsUnder(start).length > 0) ?? [];
   const typed = words.slice(0, group.length + 1).join(' ');
   const names = COMMANDS.map(({ name }) => name);
-  const meant = names.find((name) => name.endsWith(` ${typed}`)) ?? suggest(typed, names);
+  const verb = words[group.length];
+  const meant = names.find((name) => name.endsWith(` ${typed}`) || name === verb) ?? suggest(typed, names);
   return usageError(`There is no command "muster ${typed}".${meant ? ` Did you mean "muster ${meant}"?` : ''}`, [
     ['muster', ...group, '--help'].join(' '),
   ]);
