@@ -42,7 +42,7 @@ export function shellAgent(profile: Profile, command: string, owner: Owner, driv
 
   async function probe() {
     await requireCommand(command, owner);
-    return { billing: 'billing unknown' };
+    return { billing: 'its billing is up to the command' };
   }
 
   return { profile, probe, run };
