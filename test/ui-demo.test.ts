@@ -150,10 +150,11 @@ test('an edit of a document reaches agents, and one that comes too late keeps it
   await page.getByLabel('Text, in Markdown').fill('Mine.');
   expect((await muster.asOwner('doc', 'set', 'architecture', 'From elsewhere.')).ok).toBe(true);
   await eventually(() => page.getByLabel('Version').inputValue()).toBe('3');
-  await page.press('Save');
-  await page.getByRole('alert').waitFor();
+  await page.getByRole('alert').getByText('From elsewhere.').waitFor();
   expect(await page.getByLabel('Text, in Markdown').inputValue()).toBe('Mine.');
   expect((await muster.data('doc', 'show', 'architecture')).text).toBe('From elsewhere.');
+  await page.press('Replace it with mine');
+  await page.locator('.prose', { hasText: 'Mine.' }).waitFor();
 });
 
 test('work asked for in Talk comes onto the board, and is built as far as the gate and no further', async () => {

@@ -1,28 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchChromium } from './support/dashboard.ts';
-import { type Muster, musterIn, scratchProject } from './support/muster.ts';
-import { barriersOn, dashboardOf, eventually, openPage } from './support/page.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { musterIn, scratchProject } from './support/muster.ts';
+import { barriersOn, dashboardOf, eventually, openPage, withBrowser } from './support/page.ts';
 import { scratchRepository } from './support/scratch.ts';
 import { shellProject } from './support/shell-project.ts';
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser.close());
-
-async function open(muster: Muster, options?: Parameters<typeof dashboardOf>[1]) {
-  const dashboard = await dashboardOf(muster, options);
-  const page = await openPage(browser, dashboard.link);
-  onTestFinished(async () => {
-    await page.close();
-    expect(page.faults).toEqual([]);
-  });
-  return { dashboard, page };
-}
+const { browser, open } = withBrowser();
 
 const HTML = '<img src=/planted onerror=alert(1)><script>alert(2)</script>';
 const PLANTED = 'img[src*=planted], body script, a[href^=javascript]';
@@ -158,7 +142,7 @@ test('a locked key is opened by its passphrase, for one tab, until it is locked 
   await page.press('Unlock');
   await page.getByRole('heading', { name: 'It is quick' }).waitFor();
 
-  const second = await openPage(browser, await dashboard.newLink());
+  const second = await openPage(browser(), await dashboard.newLink());
   await second.getByRole('button', { name: 'Unlock key' }).waitFor();
   await second.close();
   await page.press('Lock key');

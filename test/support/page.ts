@@ -1,7 +1,7 @@
 import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
-import { expect, onTestFinished } from 'vitest';
-import { startDashboard } from './dashboard.ts';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium, startDashboard } from './dashboard.ts';
 import { cleanEnvironment, type Muster } from './muster.ts';
 
 const PATIENCE_MS = 60_000;
@@ -31,6 +31,27 @@ export async function openPage(browser: Browser, link: string) {
     item: (words: string) => page.getByRole('article', { name: words }),
     column: (name: string) => page.getByRole('region', { name, exact: true }),
   });
+}
+
+/** One Chromium for a file's tests. `open` serves a project and gives a tab on it, which must end with no fault. */
+export function withBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser.close());
+
+  async function open(muster: Muster, options?: Parameters<typeof dashboardOf>[1]) {
+    const dashboard = await dashboardOf(muster, options);
+    const page = await openPage(browser, dashboard.link);
+    onTestFinished(async () => {
+      await page.close();
+      expect(page.faults).toEqual([]);
+    });
+    return { dashboard, page };
+  }
+
+  return { browser: () => browser, open };
 }
 
 export const eventually = <Value>(look: () => Value | Promise<Value>) =>

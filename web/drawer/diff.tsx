@@ -1,14 +1,24 @@
 import parseDiff from 'parse-diff';
 import { useMemo } from 'preact/hooks';
 import { Fold } from '../parts/fold.tsx';
-import { plural, revealed } from '../parts/format.ts';
+import { number, plural, revealed } from '../parts/format.ts';
 
-/** Files after this many lines start folded. */
-const MOST_OPEN_LINES = 1500;
+const MOST_OPEN = { files: 100, lines: 1500, linesOfOne: 500 };
+
+/** A large file starts folded, and leaves room for the small ones after it. */
+function startsOpen(files: parseDiff.File[]) {
+  let room = MOST_OPEN.lines;
+  return files.map(({ additions, deletions }, index) => {
+    const lines = additions + deletions;
+    const fits = index < MOST_OPEN.files && lines <= Math.min(room, MOST_OPEN.linesOfOne);
+    if (fits) room -= lines;
+    return fits;
+  });
+}
 
 const Stat = ({ additions, deletions }: { additions: number; deletions: number }) => (
   <span class="stat">
-    <ins>+{additions}</ins> <del>−{deletions}</del>
+    <ins>+{number(additions)}</ins> <del>−{number(deletions)}</del>
   </span>
 );
 
@@ -36,20 +46,22 @@ const Chunk = ({ content, changes }: parseDiff.Chunk) => (
 export function Diff({ patch, id }: { patch: string | undefined; id: string }) {
   const files = useMemo(() => parseDiff(patch), [patch]);
   if (files.length === 0) return <p class="muted">{patch || 'No change has been made for it yet.'}</p>;
-  const linesBefore = (index: number) =>
-    files.slice(0, index + 1).reduce((sum, file) => sum + file.additions + file.deletions, 0);
+  const open = startsOpen(files);
+  const sum = (kind: 'additions' | 'deletions') => files.reduce((sum, file) => sum + file[kind], 0);
   return (
     <div class="diff">
-      <p class="muted">{plural(files.length, 'file')} changed</p>
+      <p class="muted">
+        {plural(files.length, 'file')} changed <Stat additions={sum('additions')} deletions={sum('deletions')} />
+      </p>
       {files.map((file, index) => (
         <Fold
           key={`${id}${nameOf(file)}`}
           class="panel"
-          open={index < 100 && linesBefore(index) <= MOST_OPEN_LINES}
+          open={open[index]}
           summary={
             <>
               <code class="grow">{nameOf(file)}</code>
-              <Stat {...file} />
+              {file.chunks.length > 0 && <Stat {...file} />}
             </>
           }
         >

@@ -4,9 +4,11 @@ import { LessonPage } from '../know/lessons.tsx';
 import { useQuery } from '../link/query.ts';
 import { go, linkWith } from '../link/route.ts';
 import { LinkedText, type Parent, Refusal, Section } from '../parts/basics.tsx';
+import { Headline } from '../parts/headline.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Modal } from '../parts/modal.tsx';
 import { Events } from '../watch/log.tsx';
+import { Asks } from './asks.tsx';
 import { BriefPage } from './brief.tsx';
 import { UnitPage } from './unit.tsx';
 
@@ -19,9 +21,10 @@ function RecordPage({ id }: { id: string }) {
   const [title, ...labels] = first.split(/ {2,}/).slice(1).reverse();
   return (
     <>
-      <h1>{title ?? first}</h1>
+      <Headline as="h1" text={title || id} />
       {labels.length > 0 && <p class="byline">{labels.reverse().join(' · ')}</p>}
       {rest.length > 0 && <LinkedText text={rest.join('\n')} />}
+      <Asks id={id} title={title ?? ''} />
       {history && (
         <Section title="History">
           <Events events={history.items} />
@@ -43,7 +46,8 @@ export function Drawer({ id, children }: Parent & { id: string }) {
   const closed = linkWith({ open: undefined, tab: undefined });
   return (
     <Modal class="drawer" label={id} onClose={() => go(closed)}>
-      <header>
+      {/* Takes the first focus, which would otherwise put a ring round Close. */}
+      <header tabIndex={-1}>
         <span class="id">{id}</span>
         <a class="button quiet" href={closed} aria-label="Close">
           <Icon name="close" />

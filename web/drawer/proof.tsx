@@ -2,7 +2,7 @@ import type { proofOf } from '../../src/commands/running/proof.ts';
 import type { Finding } from '../../src/domain/proof/finding.ts';
 import type { SignedReceipt } from '../../src/domain/proof/receipt.ts';
 import type { CriterionView } from '../../src/domain/work/views.ts';
-import { Badge, Callouts, When } from '../parts/basics.tsx';
+import { Badge, Callouts, When, Words } from '../parts/basics.tsx';
 import { Fold } from '../parts/fold.tsx';
 import { duration, revealed } from '../parts/format.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -26,7 +26,10 @@ const Result = ({ passed, step, children }: { passed: boolean; step?: string; ch
 
 function Criterion({ criterion, receipts }: { criterion: CriterionView; receipts: SignedReceipt[] }) {
   const { id, text, state, commands, verify, cover, block, owner } = criterion;
-  const own = receipts.filter((receipt) => receipt.criterion === id && ['before', 'after'].includes(receipt.step));
+  const own = receipts
+    .filter((receipt) => receipt.criterion === id && ['before', 'after'].includes(receipt.step))
+    // A second run with the same result is a matter for the receipts.
+    .filter(({ step, passed }, at, all) => step !== all[at - 1]?.step || passed !== all[at - 1]?.passed);
   return (
     <li class="criterion">
       <span class="id">{id}</span>
@@ -75,9 +78,7 @@ export function Criteria({ proof }: { proof: Proof }) {
 const Found = ({ step, criterion, message, advice, output }: Finding) => (
   <div class="finding">
     <p>
-      <b>{[step, criterion].filter(Boolean).join(' ')}:</b>{' '}
-      {message.split('`').map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}{' '}
-      <span class="muted">{advice}</span>
+      <b>{[step, criterion].filter(Boolean).join(' ')}:</b> <Words text={message} /> <span class="muted">{advice}</span>
     </p>
     {output && (
       <Fold summary="Output">

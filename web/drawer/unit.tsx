@@ -1,22 +1,26 @@
 import { describePlace } from '../../src/domain/work/place.ts';
+import { isForOwner } from '../../src/domain/work/stops.ts';
 import { useQuery } from '../link/query.ts';
 import { linkWith, route } from '../link/route.ts';
 import { Badge, Callouts, Facts, IdLink, IdLinks, Refusal, Section, Tabs, When } from '../parts/basics.tsx';
+import { building, RUN_ENDED } from '../parts/building.ts';
 import { type Choice, Choices } from '../parts/choices.tsx';
-import { compact, cost, plural } from '../parts/format.ts';
+import { cost, plural, usage } from '../parts/format.ts';
+import { Headline } from '../parts/headline.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Events } from '../watch/log.tsx';
 import { Output } from '../watch/output.tsx';
 import { STATUS_TITLES } from '../watch/status.tsx';
+import { Asks } from './asks.tsx';
 import { Diff } from './diff.tsx';
 import { Criteria, Receipts } from './proof.tsx';
 
 const TABS = { proof: 'Proof', diff: 'Diff', history: 'History' };
 
-const running = (id: string): Choice => ({
-  label: 'Run',
+const resuming = (id: string): Choice => ({
+  label: 'Resume',
   primary: true,
-  act: (run) => run('run', { ids: [id] }, 'The run has ended'),
+  act: (run) => run('resume', { ids: [id] }, RUN_ENDED),
 });
 
 export function UnitPage({ id }: { id: string }) {
@@ -25,25 +29,20 @@ export function UnitPage({ id }: { id: string }) {
   const { data: proof } = useQuery('proof', { id, diff: tab === 'diff' });
   if (!unit || !proof || !('criteria' in proof)) return <Refusal error={error} />;
   const { status, spend, done, ending, block } = unit;
+  const resumable = status === 'stopped' && unit.next === `muster resume ${unit.id}` && !isForOwner(ending);
   return (
     <>
-      <h1>{unit.outcome}</h1>
+      <Headline as="h1" text={unit.outcome} />
       <p class="byline">
         <Badge tone={status}>
           <Icon name={status} />
           {STATUS_TITLES[status]}
         </Badge>
         <span>{unit.progress}</span>
-        {spend.calls > 0 && (
-          <span>{`${plural(unit.attempts, 'attempt')} · ${cost(spend)} · ${compact(spend.tokens)} tokens`}</span>
-        )}
+        {spend.calls > 0 && <span>{`${plural(unit.attempts, 'attempt')} · ${cost(spend)} · ${usage(spend)}`}</span>}
       </p>
-      {status === 'next' && <Choices of={[running(unit.id)]} />}
-      {(['proposed', 'proven', 'stopped'].includes(status) || block?.on === 'decision') && (
-        <p>
-          <a href="#/inbox">Go to the inbox</a>
-        </p>
-      )}
+      <Choices key={status} of={[status === 'next' && building(unit.id, 'Run'), resumable && resuming(unit.id)]} />
+      <Asks id={unit.id} title={unit.outcome} />
       <Tabs
         label="Parts of the unit"
         current={tab}
@@ -56,7 +55,7 @@ export function UnitPage({ id }: { id: string }) {
           {status === 'active' && <Output id={unit.id} />}
           <Callouts
             of={[
-              status === 'stopped' && ending?.message,
+              status === 'stopped' && !isForOwner(ending) && ending?.message,
               block && `Blocked on ${block.on}. ${block.why ?? ''}`,
               !done && unit.held,
             ]}

@@ -1,12 +1,14 @@
 import { linkTo } from '../link/route.ts';
-import { Badge, Callouts } from '../parts/basics.tsx';
+import { Badge, Callouts, Words } from '../parts/basics.tsx';
 import { Choices } from '../parts/choices.tsx';
 import { plural } from '../parts/format.ts';
+import { Headline } from '../parts/headline.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Detail } from './detail.tsx';
 import { choicesFor, type Item, KINDS } from './kinds.ts';
 
-export function InboxCard({ item }: { item: Item }) {
+/** `under` is the title of the record's own page, where the card repeats nothing. */
+export function InboxCard({ item, under }: { item: Item; under?: string }) {
   const { kind, subject, asks, about, why, recommended, holdsUp, detail } = item;
   return (
     <article class={`item panel item-${kind}`} aria-label={`${asks}: ${about}`}>
@@ -15,16 +17,17 @@ export function InboxCard({ item }: { item: Item }) {
         <span class="grow">{asks}</span>
         {holdsUp > 0 && <Badge>Holds up {plural(holdsUp, 'unit')}</Badge>}
       </header>
-      <h2>
-        <a href={linkTo(subject)}>{about}</a>
-      </h2>
-      <p class="muted">{why}</p>
-      <Callouts of={kind === 'delivery' ? [...detail.units.flatMap(({ notes }) => notes), ...detail.notes] : []} />
+      {!(under && about.startsWith(under)) && <Headline as="h2" text={about} href={linkTo(subject)} />}
+      <p class="muted">
+        <Words text={why} />
+      </p>
+      {kind === 'delivery' && <Callouts of={detail.units.flatMap(({ notes }) => notes)} />}
+      {(kind === 'delivery' || kind === 'plan') && <Callouts of={detail.notes} />}
       {/* Folded again if it changes while it is being read. */}
-      <Detail key={item.shown} item={item} />
+      {(!under || detail.units.some(({ id }) => id !== subject)) && <Detail key={item.shown} item={item} />}
       <footer>
         <p class="muted">
-          <b>Recommended:</b> {recommended}
+          <b>Recommended:</b> {KINDS[kind].advice ?? recommended}
         </p>
         <Choices of={choicesFor(item)} />
       </footer>

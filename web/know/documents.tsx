@@ -7,6 +7,8 @@ import { Markdown } from '../parts/markdown.tsx';
 
 const linkToDocument = (name: string) => `#/know/documents?name=${encodeURIComponent(name)}`;
 
+const RETIRED = 'Retired: agents are no longer given it.';
+
 const writing: Choice = {
   label: 'New document',
   submit: 'Save',
@@ -25,6 +27,7 @@ const writing: Choice = {
 export function DocumentPage({ id: name }: { id: string }) {
   const wanted = Number(route.use().query.version) || undefined;
   const { data, error } = useQuery('doc show', { name, version: wanted });
+  const newest = useQuery('doc show', { name }, { off: !wanted }).data;
   const [editing, setEditing] = useState(false);
   if (!data) return <Refusal error={error} />;
   const versions = data.versions.filter(({ lost }) => !lost);
@@ -33,6 +36,7 @@ export function DocumentPage({ id: name }: { id: string }) {
     label: data.version === latest ? 'Edit' : 'Edit from this version',
     submit: 'Save',
     fields: [{ name: 'text', label: 'Text, in Markdown', value: data.text, rows: 20 }],
+    edits: { version: latest, text: ((wanted && newest) || data).text || RETIRED },
     async act(run, { text }) {
       const saved = await run('doc set', { name, text, ifVersion: latest }, 'Saved');
       if (saved) go(linkWith({ version: undefined }));
@@ -68,7 +72,7 @@ export function DocumentPage({ id: name }: { id: string }) {
       />
       {!editing && (
         <div class="panel padded">
-          <Markdown text={data.text || 'Retired: agents are no longer given it.'} />
+          <Markdown text={data.text || RETIRED} />
         </div>
       )}
     </section>

@@ -20,6 +20,7 @@ const writing = (noun: Noun, old?: GuidelineView): Choice => ({
     { name: 'text', label: capital(noun), value: old?.text, rows: 2 },
     { name: 'why', label: 'Why', value: old?.why, rows: 2, optional: noun === 'convention' },
   ],
+  edits: old && { version: old.id, text: [old.text, old.why].filter(Boolean).join('\n') },
   act: (run, { text = '', why }) => run(`${noun} add`, { text, why: why || undefined, supersedes: old?.id }, 'Saved'),
 });
 
@@ -54,6 +55,14 @@ function Guideline({ noun, of }: { noun: Noun; of: GuidelineView }) {
   );
 }
 
+const rows = new Map<string, string>();
+
+/** One that supersedes another takes over its row, and with it any edit that is under way there. */
+function rowOf({ id, supersedes }: GuidelineView) {
+  if (!rows.has(id)) rows.set(id, (supersedes && rows.get(supersedes)) || id);
+  return rows.get(id);
+}
+
 export function Guidelines({ noun }: { noun: Noun }) {
   const [limit, setLimit] = useState(50);
   const { data, error } = useQuery(`${noun} list`, { limit });
@@ -71,7 +80,7 @@ export function Guidelines({ noun }: { noun: Noun }) {
       ) : (
         <ul class="rows panel">
           {data.items.map((item) => (
-            <Guideline key={item.id} noun={noun} of={item} />
+            <Guideline key={rowOf(item)} noun={noun} of={item} />
           ))}
         </ul>
       )}

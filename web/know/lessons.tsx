@@ -5,6 +5,7 @@ import { Badge, Empty, Facts, IdLink, IdLinks, More, Refusal, Section, When } fr
 import { type Choice, Choices } from '../parts/choices.tsx';
 import { Fold } from '../parts/fold.tsx';
 import { plural } from '../parts/format.ts';
+import { Headline } from '../parts/headline.tsx';
 
 const retiring = ({ id }: LessonView): Choice => ({
   label: 'Retire',
@@ -15,6 +16,7 @@ const rewording = ({ id, summary, version }: LessonView): Choice => ({
   label: 'Edit',
   submit: 'Save',
   fields: [{ name: 'summary', label: 'What agents are told', value: summary, rows: 3 }],
+  edits: { version, text: summary },
   act: (run, { summary }) => run('knowledge set', { id, summary, ifVersion: version }, 'Saved'),
 });
 
@@ -84,7 +86,7 @@ export function LessonPage({ id }: { id: string }) {
   const { attempts, passed, refused } = lesson.effect;
   return (
     <>
-      <h1>{lesson.summary}</h1>
+      <Headline as="h1" text={lesson.summary} />
       <Byline {...lesson} />
       <Facts
         of={{

@@ -1,27 +1,15 @@
 import { useState } from 'preact/hooks';
-import { EXIT } from '../../src/kernel/refusal.ts';
 import { call, type Refused } from './call.ts';
 import type { InputOf, Name } from './commands.ts';
 import { askPassphrase, isLocked } from './key.ts';
-import { createStore } from './store.ts';
-
-export interface Notice {
-  title: string;
-  /** The command's progress, and then its own account of what it did. */
-  detail: string;
-  state: 'working' | 'done' | 'attention';
-  /** The event that would be annulled. */
-  undo?: string | undefined;
-}
-
-/** Outside the control that began it, since that often goes with the first event that the command writes. */
-export const notice = createStore<Notice | undefined>(undefined);
+import { notice, noticeOf } from './notice.ts';
 
 /** Runs commands that write. A refusal is kept for the control to show, so that what was typed is not lost. */
 export function useAction() {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<Refused>();
-  async function run<Called extends Name>(name: Called, input: InputOf<Called>, title: string) {
+  /** `build` is the unit or brief that this frees to be built, which is then offered. */
+  async function run<Called extends Name>(name: Called, input: InputOf<Called>, title: string, build?: string) {
     setBusy(true);
     setError(undefined);
     let spoke = false;
@@ -34,12 +22,11 @@ export function useAction() {
     const locked = !answer.ok && answer.error.code === 'needs-owner' && isLocked();
     if (locked && (await askPassphrase())) answer = await ask();
     setBusy(false);
-    if (!answer.ok) {
+    if (answer.ok) notice.set({ ...noticeOf(answer, title), build });
+    else {
       setError(answer.error);
       if (spoke) notice.set({ title: 'Not done', detail: answer.error.message, state: 'attention' });
-    } else if (answer.exit === EXIT.owner) notice.set({ title: 'It waits in your inbox', detail: '', state: 'done' });
-    else if (answer.exit !== EXIT.done) notice.set({ title: 'Not finished', detail: answer.text, state: 'attention' });
-    else notice.set({ title, detail: '', state: 'done', undo: answer.data.undo?.split(' ').at(-1) });
+    }
     return answer.ok;
   }
   return { run, busy, error };

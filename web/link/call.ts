@@ -8,8 +8,7 @@ export interface Refused {
   hints: string[];
 }
 
-export type Answer<Data> =
-  { ok: true; data: Data & { undo?: string }; exit: number; text: string } | { ok: false; error: Refused };
+export type Answer<Data> = { ok: true; data: Data; exit: number; text: string } | { ok: false; error: Refused };
 
 export const CUT_OFF: Refused = {
   code: 'unreachable',

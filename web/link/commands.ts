@@ -25,6 +25,7 @@ interface Modules {
   'outcome set': typeof import('../../src/commands/owner/outcome/set.ts');
   proof: typeof import('../../src/commands/running/proof.ts');
   reject: typeof import('../../src/commands/running/reject.ts');
+  resume: typeof import('../../src/commands/running/resume.ts');
   run: typeof import('../../src/commands/running/run.ts');
   search: typeof import('../../src/commands/records/search.ts');
   show: typeof import('../../src/commands/records/show.ts');

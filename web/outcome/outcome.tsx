@@ -3,6 +3,7 @@ import { useQuery } from '../link/query.ts';
 import { Callouts, Figures, Refusal, When } from '../parts/basics.tsx';
 import { type Choice, Choices } from '../parts/choices.tsx';
 import { capital, number, revealed } from '../parts/format.ts';
+import { Headline } from '../parts/headline.tsx';
 import { View } from '../shell/view.tsx';
 import { OutcomeChart } from './chart.tsx';
 import { Trust } from './trust.tsx';
@@ -17,6 +18,12 @@ const editing = ({ statement, measure, version }: DataOf<'outcome'>): Choice => 
     { name: 'target', label: 'Target', value: measure?.target.toString(), type: 'number', optional: true },
     { name: 'direction', label: 'The number should go', value: measure?.direction ?? 'up', options: ['up', 'down'] },
   ],
+  edits: {
+    version,
+    text: [statement, measure && `${measure.command}, ${measure.direction} to ${measure.target}`]
+      .filter(Boolean)
+      .join('\n'),
+  },
   act(run, { statement = '', command, target, direction }) {
     const measured = (command || target) && {
       measure: command || undefined,
@@ -33,7 +40,7 @@ function Statement({ outcome }: { outcome: DataOf<'outcome'> }) {
   const { statement, version, writer, at, measure, progress, lostEdits } = outcome;
   return (
     <section class="stack">
-      <h2 class="title">{statement ?? 'No outcome is set'}</h2>
+      <Headline as="h2" text={statement ?? 'No outcome is set'} />
       <p class="muted">
         {at ? (
           <>

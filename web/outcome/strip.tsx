@@ -1,10 +1,12 @@
 import { pulse } from '../link/pulse.ts';
 import { useQuery } from '../link/query.ts';
 import type { Parent } from '../parts/basics.tsx';
-import { compact, cost, number } from '../parts/format.ts';
+import { capital, cost, number, usage } from '../parts/format.ts';
 import { SPENDERS_SHOWN } from '../watch/spend.tsx';
 import { OutcomeChart } from './chart.tsx';
 import { LEVEL_TITLES, useTrust } from './trust.tsx';
+
+const MOST_MARKS = 8;
 
 const Tile = (props: Parent & { name: string; title: string; href: string }) => (
   <a class={`tile tile-${props.name}`} href={props.href}>
@@ -12,6 +14,8 @@ const Tile = (props: Parent & { name: string; title: string; href: string }) => 
     {props.children}
   </a>
 );
+
+const UNMEASURED = { unmeasured: 'Not measured', unavailable: <span class="warning">The measure is unavailable</span> };
 
 function OutcomeTile() {
   const { data } = useQuery('outcome', {});
@@ -25,7 +29,12 @@ function OutcomeTile() {
           {number(progress.value)}, target {number(data?.measure?.target ?? 0)}
         </span>
       ) : (
-        <span>{data && (data.statement ? progress?.state : 'Say what should be true of this project')}</span>
+        <span>
+          {data &&
+            (data.statement
+              ? UNMEASURED[progress?.state === 'unavailable' ? 'unavailable' : 'unmeasured']
+              : 'Say what should be true of this project')}
+        </span>
       )}
       {data && progress?.state === 'measured' && <OutcomeChart outcome={data} height={48} bare />}
     </Tile>
@@ -34,15 +43,14 @@ function OutcomeTile() {
 
 function TrustTile() {
   const { data, error } = useTrust();
-  const at = data?.levels.findIndex(({ level }) => level === data.level) ?? -1;
   return (
     <Tile name="trust" title="Trust" href="#/outcome">
       <b>{data ? LEVEL_TITLES[data.level] : error && 'Unavailable'}</b>
       {data && (
         <span>
           <span class="marks">
-            {data.levels.map(({ level }, step) => (
-              <i key={level} class={step <= at ? 'tone-done' : 'tone-open'} />
+            {Array.from({ length: Math.min(data.winsNeeded, MOST_MARKS) }, (_, win) => (
+              <i key={win} class={win < data.wins.length ? 'tone-done' : 'tone-open'} />
             ))}
           </span>
           {data.earned ? 'Step earned' : `${data.wins.length}${data.next ? ` of ${data.winsNeeded}` : ''} wins`}
@@ -71,8 +79,8 @@ function SpendTile() {
   const { data } = useQuery('watch spend', { limit: SPENDERS_SHOWN }, { restMs: 300 });
   return (
     <Tile name="spend" title={data && data.total > data.items.length ? 'Spent lately' : 'Spent'} href="#/watch/spend">
-      <b>{data && cost(data.spend)}</b>
-      <span>{data && `${compact(data.spend.tokens)} tokens`}</span>
+      <b>{data && capital(cost(data.spend))}</b>
+      <span>{data && usage(data.spend)}</span>
     </Tile>
   );
 }

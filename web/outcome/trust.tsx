@@ -47,7 +47,7 @@ function Standing({ of, trust }: { of: DataOf<'trust'>['profiles'][number]; trus
     act: (run, { why }) => run('trust narrow', { agent, why: why?.trim() || undefined }, 'Narrowed'),
   };
   return (
-    <Section title={`Trust in ${agent}`}>
+    <Section title={`Trust in the agent “${agent}”`}>
       <ol class="ladder">
         {levels.map((step) => (
           <li key={step.level} aria-current={step.level === level ? 'step' : undefined}>

@@ -38,11 +38,16 @@ export const LinkedText = ({ text }: { text: string }) => (
   </pre>
 );
 
+/** Plain text, but for what stands in backticks. */
+export const Words = ({ text }: { text: string }) => (
+  <span>{text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</span>
+);
+
 export const Callouts = ({ of }: { of: (string | false | undefined)[] }) => (
   <>
     {[...new Set(of)].filter(Boolean).map((text) => (
       <p key={text} class="callout">
-        {text}
+        <Words text={text || ''} />
       </p>
     ))}
   </>

@@ -9,6 +9,8 @@ export interface Choice {
   /** Asked first. Without any, the button acts at once. */
   fields?: Field<string>[];
   submit?: string;
+  /** The latest version of the record that it edits. At most one choice of a row has it. */
+  edits?: { version: string | number | undefined; text: string };
   act(run: ReturnType<typeof useAction>['run'], values: Record<string, string>): Promise<boolean>;
 }
 
@@ -28,13 +30,15 @@ export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; 
     else choice.act(action.run, {});
   }
   const choices = of.filter((choice) => !!choice);
+  const latest = chosen?.edits && choices.find(({ edits }) => edits && edits.version !== chosen.edits?.version);
   if (chosen?.fields)
     return (
       <Form
         fields={chosen.fields}
         submit={chosen.submit ?? chosen.label}
         action={action}
-        onSubmit={(values) => chosen.act(action.run, values)}
+        newer={latest?.edits?.text}
+        onSubmit={(values) => (latest ?? chosen).act(action.run, values)}
         onClose={() => choose(undefined)}
       />
     );

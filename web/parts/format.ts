@@ -14,6 +14,10 @@ export function cost({ usd, unpriced }: Spend) {
   return usd === 0 ? 'cost unknown' : `≥ ${dollars(usd)}`;
 }
 
+/** An agent that reports no tokens has not used none. */
+export const usage = ({ tokens, calls }: Spend) =>
+  tokens > 0 ? `${compact(tokens)} tokens` : plural(calls, 'agent call');
+
 const SCALES = [
   ['d', 86_400_000],
   ['h', 3_600_000],

@@ -4,10 +4,15 @@ import type { Parent } from './basics.tsx';
 /** The browser's own dialog, which keeps focus inside, closes on Escape and gives focus back. */
 export function Modal(props: Parent & { label: string; class: string; onClose(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const gone = useRef(false);
   useLayoutEffect(() => {
     const shown = dialog.current;
     shown?.showModal();
-    return () => shown?.close();
+    return () => {
+      // Its close event comes later, and would take the reader back from the link that they followed out of it.
+      gone.current = true;
+      shown?.close();
+    };
   }, []);
   function dismiss(event: Event) {
     event.preventDefault();
@@ -21,7 +26,7 @@ export function Modal(props: Parent & { label: string; class: string; onClose():
       class={props.class}
       aria-label={props.label}
       onCancel={dismiss}
-      onClose={props.onClose}
+      onClose={() => gone.current || props.onClose()}
       onClick={(event) => event.target === dialog.current && dismiss(event)}
     >
       <div>{props.children}</div>

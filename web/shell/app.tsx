@@ -14,7 +14,7 @@ import { Watch } from '../watch/watch.tsx';
 import { useKeys } from './keys.ts';
 import { Search } from './search.tsx';
 import { Sidebar } from './sidebar.tsx';
-import { Toast } from './toast.tsx';
+import { Toasts } from './toast.tsx';
 import { Unlock } from './unlock.tsx';
 import { VIEW_NAMES, type ViewName } from './views.ts';
 
@@ -54,13 +54,13 @@ function Home({ now, trouble }: { now: Pulse; trouble: readonly string[] | undef
         <Strip />
         <View />
       </main>
-      {/* Nothing outside an open drawer can be reached, so the toast moves into it. */}
+      {/* Nothing outside an open drawer can be reached, so the toasts move into it. */}
       {query.open ? (
         <Drawer id={query.open}>
-          <Toast />
+          <Toasts />
         </Drawer>
       ) : (
-        <Toast />
+        <Toasts />
       )}
       {searching && <Search onClose={() => setSearching(false)} />}
       <Unlock />

@@ -16,7 +16,7 @@ export function Briefs() {
     );
   return (
     <div class="page">
-      <ul class="rows panel">
+      <ul class="rows panel briefs">
         {data.items.map(({ id, title, status, units, done, added }) => (
           <li key={id}>
             <a class="grow" href={linkTo(id)}>

@@ -1,3 +1,4 @@
+import { STOPPED } from '../link/notice.ts';
 import { useQuery } from '../link/query.ts';
 import { linkTo } from '../link/route.ts';
 import { Empty, Refusal, Scroller } from '../parts/basics.tsx';
@@ -23,9 +24,7 @@ export function Output({ id }: { id?: string }) {
             <Icon name="active" />
             <a href={linkTo(unit.id)}>{unit.outcome}</a>
             <span class="muted">{unit.since && duration(Math.max(1000, Date.now() - Date.parse(unit.since)))}</span>
-            <Choices
-              of={[{ label: 'Stop', act: (run) => run('stop', { ids: [unit.id] }, 'Stopped; its work is kept') }]}
-            />
+            <Choices of={[{ label: 'Stop', act: (run) => run('stop', { ids: [unit.id] }, STOPPED) }]} />
           </header>
           <Scroller class="terminal" label={`Output of ${unit.id}`}>
             <div>

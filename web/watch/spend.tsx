@@ -47,8 +47,8 @@ export function Spend() {
   const ranked = items.toSorted((a, b) => b.spend[by] - a.spend[by]);
   const percent = (value: number) => `${(100 * value) / (ranked[0]?.spend[by] || 1)}%`;
   const figures = {
-    Cost: cost(spend),
-    Tokens: compact(spend.tokens),
+    Cost: spend.usd === 0 && spend.unpriced > 0 ? 'Unknown' : cost(spend),
+    Tokens: spend.tokens > 0 ? compact(spend.tokens) : 'Unknown',
     'Agent time': duration(spend.ms),
     Calls: number(spend.calls),
   };

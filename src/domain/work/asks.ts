@@ -1,6 +1,7 @@
 import type { View } from '../../ledger/rules.ts';
 import { mayDeliver } from '../delivery/permission.ts';
 import { isClosed, type Unit } from './model.ts';
+import { isForOwner } from './stops.ts';
 
 /** What a unit waits on the owner for. A criterion for a person is named by its stable id. */
 export type Ask = 'proposal' | 'delivery' | 'exemption' | 'decision' | 'stopped' | `k-${string}`;
@@ -15,15 +16,6 @@ export function asksOf(unit: Unit, view: View): Ask[] {
   if (unit.block || (unit.provenOrder && asks.length > 0)) return asks;
   if (unit.provenOrder && (unit.held || !mayDeliver(unit, view))) asks.push('delivery');
   else if (unit.request) asks.push('exemption');
-  else if (unit.ending && NEEDS_OWNER.has(unit.ending.reason)) asks.push('stopped');
+  else if (isForOwner(unit.ending)) asks.push('stopped');
   return asks;
 }
-
-// Reasons for a stop that only the owner can lift.
-const NEEDS_OWNER = new Set([
-  'policy',
-  'attempts-exhausted',
-  'budget-exhausted',
-  'criterion-disputed',
-  'commit-hook-hung',
-]);
