@@ -76,11 +76,12 @@ test('a halted plan shows its gaps, and is planned again and built', async () =>
 
 test('two tabs that edit the same record lose no text, and Undo takes back a whole edit', async () => {
   const muster = await scratchProject();
+  const { events } = (await muster.asOwner('decision', 'add', 'First', '--why', 'So')).data;
+  const sent = ['--scope', 'goal', '--for-owner', '--plain', 'Be brief', '--cite', events[0]];
   const [{ page, dashboard }] = await Promise.all([
     open(muster),
-    muster.asOwner('decision', 'add', 'First', '--why', 'So'),
     muster.asOwner('convention', 'add', 'First'),
-    muster.data('knowledge', 'add', 'First', '--scope', 'goal', '--for-owner', '--plain', 'Be brief'),
+    muster.data('knowledge', 'add', 'First', ...sent),
   ]);
   const other = await openPage(browser(), await dashboard.newLink());
   const tabs = [page, other];
@@ -109,6 +110,12 @@ test('two tabs that edit the same record lose no text, and Undo takes back a who
   await page.press('Undo');
   await other.locator('.entry', { hasText: 'Theirs' }).waitFor();
   await eventually(async () => (await muster.data('convention', 'list', '--all')).total).toBe(2);
+
+  const [{ id }] = (await muster.data('decision', 'list')).items;
+  await muster.data('decision', 'add', 'An agent’s', '--why', 'So', '--supersedes', id);
+  await other.go('inbox');
+  await other.item('Replace your decision').getByText('Mine', { exact: true }).waitFor();
+  await other.go('know/conventions');
 
   await page.press('Edit');
   await box(page).fill('第一行\n<b>still mine</b>');

@@ -10,6 +10,8 @@ import { choicesFor, type Item, KINDS } from './kinds.ts';
 /** `under` is the title of the record's own page, where the card repeats nothing. */
 export function InboxCard({ item, under }: { item: Item; under?: string }) {
   const { kind, subject, asks, about, why, recommended, holdsUp, detail } = item;
+  // A question's page has all of its text, and only the first line of that as its title.
+  const saidAbove = about === under || (!!under && subject.startsWith('q-'));
   return (
     <article class={`item panel item-${kind}`} aria-label={`${asks}: ${about}`}>
       <header>
@@ -17,7 +19,7 @@ export function InboxCard({ item, under }: { item: Item; under?: string }) {
         <span class="grow">{asks}</span>
         {holdsUp > 0 && <Badge>Holds up {plural(holdsUp, 'unit')}</Badge>}
       </header>
-      {!(under && about.startsWith(under)) && <Headline as="h2" text={about} href={linkTo(subject)} />}
+      {!saidAbove && <Headline as="h2" text={about} href={linkTo(subject)} />}
       <p class="muted">
         <Words text={why} />
       </p>

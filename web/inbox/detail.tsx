@@ -26,7 +26,8 @@ function Evidence({ id, changed, oneOfMany }: { id: string; changed: boolean; on
 
 /** What lies behind an item's plain words. */
 export function Detail({ item: { kind, about, detail } }: { item: Item }) {
-  const { units, lesson, widening } = detail;
+  const { units, lesson, widening, replaces } = detail;
+  if (replaces) return <Facts of={{ 'Yours says': replaces }} />;
   if (lesson)
     return (
       <Fold class="panel" summary="What agents would be told">
@@ -46,7 +47,11 @@ export function Detail({ item: { kind, about, detail } }: { item: Item }) {
         <Wins wins={widening.wins} />
       </Fold>
     );
-  if (units.length === 0 || kind === 'question') return null;
+  if (
+    kind === 'question' ||
+    units.every(({ outcome, commit, criteria }) => outcome === about && !commit && !criteria.length)
+  )
+    return null;
   return (
     <div class="panel folds">
       {units.map(({ id, outcome, commit }) => (

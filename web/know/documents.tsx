@@ -16,6 +16,7 @@ const writing: Choice = {
     { name: 'name', label: 'Name, such as architecture' },
     { name: 'text', label: 'Text, in Markdown', rows: 14 },
   ],
+  refusals: { 'stale-edit': 'A document has that name already. Choose another, or edit that one.' },
   async act(run, { name = '', text }) {
     // A document that has this name already is not overwritten.
     const saved = await run('doc set', { name, text, ifVersion: 0 }, 'Saved');
@@ -43,7 +44,12 @@ export function DocumentPage({ id: name }: { id: string }) {
       return saved;
     },
   };
-  const retire: Choice = { label: 'Retire', act: (run) => run('doc retire', { name }, 'Retired') };
+  const retire: Choice = {
+    label: 'Retire',
+    fields: [],
+    submit: 'Stop giving it to agents',
+    act: (run) => run('doc retire', { name }, 'Retired'),
+  };
   return (
     <section class="stack" aria-label={data.name}>
       <div class="toolbar">

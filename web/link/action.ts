@@ -29,5 +29,5 @@ export function useAction() {
     }
     return answer.ok;
   }
-  return { run, busy, error };
+  return { run, busy, error, forget: () => setError(undefined) };
 }

@@ -1,6 +1,7 @@
 import type { BriefView } from '../../src/commands/planning/brief-view.ts';
 import { EXIT } from '../../src/kernel/refusal.ts';
 import type { RunReport } from '../../src/runner/report.ts';
+import { capital } from '../parts/format.ts';
 import type { Answer } from './call.ts';
 import type { DataOf } from './commands.ts';
 import { createStore } from './store.ts';
@@ -50,7 +51,7 @@ export function noticeOf({ data, exit, text }: Extract<Answer<object>, { ok: tru
   if (plan?.status === 'halted')
     return attention(`The plan falls short: it scored ${plan.score} of 100`, plan.gaps.join('\n'));
   if (typeof progress === 'object' && progress.state === 'unavailable')
-    return attention('The measure gave no number', progress.text);
+    return attention('The measure gave no number', capital(progress.text));
   if (those('delivery-held').length > 0) return attention('Not delivered', tell(those('delivery-held')));
   if (exit === EXIT.owner) return { title: 'It waits in your inbox', state: 'done', inInbox: true };
   if (exit !== EXIT.done) {

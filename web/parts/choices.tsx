@@ -9,6 +9,8 @@ export interface Choice {
   /** Asked first. Without any, the button acts at once. */
   fields?: Field<string>[];
   submit?: string;
+  /** By a refusal's code, words for it that suit this form better than the terminal's. */
+  refusals?: Record<string, string>;
   /** The latest version of the record that it edits. At most one choice of a row has it. */
   edits?: { version: string | number | undefined; text: string };
   act(run: ReturnType<typeof useAction>['run'], values: Record<string, string>): Promise<boolean>;
@@ -20,6 +22,7 @@ export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; 
   // As it was when chosen, so that an edit names the version that it began from.
   const [chosen, setChosen] = useState<Choice>();
   function choose(choice: Choice | undefined) {
+    action.forget();
     setChosen(choice);
     onToggle?.(!!choice);
   }
@@ -31,12 +34,13 @@ export function Choices({ of, onToggle }: { of: (Choice | false | undefined)[]; 
   }
   const choices = of.filter((choice) => !!choice);
   const latest = chosen?.edits && choices.find(({ edits }) => edits && edits.version !== chosen.edits?.version);
+  const message = action.error && chosen?.refusals?.[action.error.code];
   if (chosen?.fields)
     return (
       <Form
         fields={chosen.fields}
         submit={chosen.submit ?? chosen.label}
-        action={action}
+        action={message ? { ...action, error: { code: '', message, hints: [] } } : action}
         newer={latest?.edits?.text}
         onSubmit={(values) => (latest ?? chosen).act(action.run, values)}
         onClose={() => choose(undefined)}

@@ -7,7 +7,7 @@ import { building } from '../parts/building.ts';
 import { type Choice, Choices } from '../parts/choices.tsx';
 import { Icon } from '../parts/icon.tsx';
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = { plain: 8000, withOffer: 30_000 };
 const ICONS = { working: 'active', done: 'proven', attention: 'stopped' } as const;
 
 const undoing = (events: string[]): Choice => ({
@@ -22,8 +22,8 @@ function Toast({ shown }: { shown: Notice }) {
   const { state, title, detail, undo, build, inInbox } = shown;
   const [pointedAt, setPointedAt] = useState(false);
   useEffect(() => {
-    const fades = state === 'done' && !build && !pointedAt;
-    const timer = fades ? setTimeout(() => notice.set(undefined), SHOWN_MS) : undefined;
+    if (state !== 'done' || pointedAt) return;
+    const timer = setTimeout(() => notice.set(undefined), SHOWN_MS[build || undo ? 'withOffer' : 'plain']);
     return () => clearTimeout(timer);
   }, [shown, pointedAt]);
   return (

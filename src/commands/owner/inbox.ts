@@ -28,6 +28,7 @@ export default defineCommand({
         const lines = [
           `Why: ${oneLine(why, 600)}`,
           ...(detail.lesson ? [`Agents would be told: ${oneLine(detail.lesson.summary, 4000)}`] : []),
+          ...(detail.replaces ? [`Yours says: ${oneLine(detail.replaces, 600)}`] : []),
           ...(detail.widening?.wins ?? []).map(({ outcome = '' }) => `Delivered: ${oneLine(outcome)}`),
           ...(detail.options ?? []).map((option) => `Option: ${oneLine(option, 600)}`),
           ...(kind === 'delivery' ? new Set([...detail.units.flatMap(({ notes }) => notes), ...detail.notes]) : []),

@@ -18,6 +18,6 @@ export const runningCommands: Listing[] = [
     () => import('../work/start.ts'),
   ),
   listing('work done', 'agent', 'Put your committed work on a unit through the gate.', () => import('../work/done.ts')),
-  listing('resume', 'cli', 'Reopen stopped units, and run them.', () => import('./resume.ts')),
+  listing('resume', 'owner', 'Reopen stopped units, and run them.', () => import('./resume.ts')),
   listing('worker', 'cli', "Take a fleet's attempts and gate runs on this machine.", () => import('./worker.ts')),
 ];

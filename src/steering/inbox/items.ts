@@ -7,6 +7,7 @@ import { digestToSign, stillAsked } from '../../domain/owner/trust/go-ahead.ts';
 import { GO_AHEAD } from '../../domain/owner/trust/go-ahead-model.ts';
 import { levelOf, stepUp, TRUST, trustOf } from '../../domain/owner/trust/model.ts';
 import type { Wording } from '../../domain/owner/wording.ts';
+import type { Guideline } from '../../domain/records/guidelines/model.ts';
 import { describeCriterion } from '../../domain/work/coverage.ts';
 import { BRIEF_OF_UNIT, isClosed, UNIT, UNITS, type Unit } from '../../domain/work/model.ts';
 import { termsOf } from '../../domain/work/terms.ts';
@@ -58,6 +59,8 @@ function detailOf(row: Row, { kind, id }: Wording, units: Unit[], state: Reader)
     options: prefixOf(id) === QUESTION.prefix ? find(state, QUESTION, id).options : undefined,
     paths: kind === 'exemption' ? units[0]?.request?.paths : undefined,
     lesson: kind === 'lesson' ? lessonView(find(state, LESSON, id)) : undefined,
+    replaces:
+      kind === 'replacement' ? state.get<Guideline>(state.get<Guideline>(id)?.supersedes ?? '')?.text : undefined,
     signs:
       kind === 'go-ahead'
         ? stillAsked(find(state, GO_AHEAD, row.id), state).map((each) => digestToSign(each, state))
