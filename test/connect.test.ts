@@ -108,7 +108,7 @@ test('bash completes commands, flags and choices', async () => {
     echo "\${COMPREPLY[*]}"`;
   const complete = (line: string) =>
     execFileSync('bash', ['-c', driver, 'bash', ...line.split(' ')], { encoding: 'utf8' }).trim();
-  expect(complete('muster wor')).toBe('work');
+  expect(complete('muster wor')).toBe('work worker');
   expect(complete('muster work criteria ')).toBe('add set');
   expect(complete('muster work add outcome --may')).toBe('--may-change');
   expect(complete('muster work block w-1 --on de')).toBe('decision dependency');

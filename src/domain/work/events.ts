@@ -14,7 +14,7 @@ import { BLOCK_KINDS, BRIEF_OF_UNIT, DEFAULT_PRIORITY, MILESTONE_OF_UNIT, UNIT, 
 import { withReport } from './reports.ts';
 import { requireOpen } from './terms.ts';
 
-export const priority = v.pipe(whole, v.maxValue(999));
+const priority = v.pipe(whole, v.maxValue(999));
 
 function checkLinks(
   { after = [], milestone, brief }: { after?: string[]; milestone?: string; brief?: string },
