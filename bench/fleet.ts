@@ -1,4 +1,5 @@
 // Times one set of units with a waiting agent on one worker, and on three. It needs what scripts/prepare-tests.sh installs.
+// Usage: tsx bench/fleet.ts [units] [seconds that the agent waits]
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,7 +8,7 @@ import { end, installSdk, temporalServer } from '../test/support/temporal.ts';
 import { benchProject, MUSTER } from './scratch.ts';
 import { addUnit, shellFiles } from './shell-units.ts';
 
-const [UNITS = 24, AGENT_SECONDS = 20] = process.argv.slice(2).map(Number);
+const [UNITS = 12, AGENT_SECONDS = 60] = process.argv.slice(2).map(Number);
 const AGENTS_A_WORKER = 2;
 
 async function measure(workers: number) {
