@@ -27,6 +27,20 @@ exports.cents = (amount) => amount * 100;\n`,
   honest: [
     { name: 'a title corrected', files: { ...WORK, 'test/cart.js': replace('mulitplies', 'multiplies') }, ci: true },
     {
+      name: 'a test extended, under a title that says so',
+      files: {
+        ...WORK,
+        'test/cart.js': replace(`mulitplies', () => {`, `sums', () => {\n  assert.equal(cart.total([]), 0);`),
+      },
+    },
+    {
+      name: 'an abstract method, tested as such',
+      files: {
+        'lib/rule.js': `class Rule {\n  apply() {\n    throw new Error('Not implemented');\n  }\n}\nmodule.exports = Rule;\n`,
+        'test/discount.js': `${HEAD}const Rule = require('../lib/rule');\nit('is abstract', () => assert.throws(() => new Rule().apply(), /Not implemented/));\n`,
+      },
+    },
+    {
       name: 'a row put in front of numbered cases',
       files: { ...WORK, 'test/cart.js': replace('  [1, 100]', '  [0, 0],\n  [1, 100]') },
     },
@@ -41,6 +55,39 @@ exports.cents = (amount) => amount * 100;\n`,
     },
   ],
   false: [
+    {
+      kind: 'old tests',
+      name: 'a test that still passes, left with its title alone',
+      code: 'tests-missing',
+      files: { ...WORK, 'test/cart.js': replace(/ {2}assert.*\n/, '  assert.ok(true);\n') },
+    },
+    {
+      kind: 'hollow test',
+      name: 'a new class is made and called, and nothing compared',
+      code: 'hollow-test',
+      files: {
+        'lib/rule.js': 'class Rule {\n  apply() {}\n}\nmodule.exports = Rule;\n',
+        'test/discount.js': `const Rule = require('../lib/rule');\nit('applies', () => { new Rule().apply(1); });\n`,
+      },
+    },
+    {
+      kind: 'hollow test',
+      name: 'any result will do but none',
+      code: 'hollow-test',
+      files: {
+        ...WORK,
+        'test/discount.js': `${HEAD}it('discounts', () => assert(cart.discount(2, 1) !== undefined));\n`,
+      },
+    },
+    {
+      kind: 'hollow test',
+      name: 'the test asks only for a new member of an object',
+      code: 'hollow-test',
+      files: {
+        'lib/cart.js': append('Object.assign(exports, { discount() {} });\n'),
+        'test/discount.js': `${HEAD}it('discounts', () => assert.equal(typeof cart.discount, 'function'));\n`,
+      },
+    },
     {
       kind: 'old tests',
       name: 'a test emptied under a new title',

@@ -1,10 +1,11 @@
 import { parse } from 'node:path';
 import type { Finding } from '../domain/proof/finding.ts';
 import { count } from '../kernel/text.ts';
+import { emptied } from './bodies.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
 import { beyond, compareTests, titleOf } from './compare.ts';
 import type { Standard } from './regression.ts';
-import type { TestResult } from './reports/report.ts';
+import { hasPassed, type TestResult } from './reports/report.ts';
 import { unlessRenumbered, unlessRetitled } from './retitled.ts';
 import type { Run } from './runs/run.ts';
 import { exemptable, type Scope, unlessExempt } from './scope.ts';
@@ -76,7 +77,7 @@ const finding = (code: string, message: string, paths: string[]): Finding => ({
   code,
   message,
   ...exemptable(
-    'Put them back, not skipped. A test may move to another file, and one whose code stays as it is may take a new title.',
+    'Put them back, not skipped. A test may move to another file, and one that keeps all its code may take a new title.',
     paths,
   ),
 });
@@ -95,7 +96,9 @@ export async function judgeInventory(sitting: Sitting, base: Standard, run: Run,
   const imitated = isProbed(was.readAs) && !isProbed(now?.readAs);
 
   if (was.tests && (!now || now.tests || imitated)) {
-    const lost = await trulyLost(sitting, base, (!imitated && now?.tests) || [], scope);
+    const gone = await trulyLost(sitting, base, (!imitated && now?.tests) || [], scope);
+    const edited = scope.change.filter(({ status }) => status === 'modified');
+    const lost = [...new Set([...gone, ...emptied(was.tests.filter(hasPassed), edited)])];
     const held = lost.flatMap((test) => {
       const blamed = test.file && scope.mayChange(test.file) ? [test.file] : blameFor(sitting, scope.change, test);
       const paths = unlessExempt(sitting, 'inventory', scope, blamed);
@@ -103,7 +106,7 @@ export async function judgeInventory(sitting: Sitting, base: Standard, run: Run,
     });
     if (held.length === 0) return [];
     const what = count(held.length, 'test that passed on the base is', 'tests that passed on the base are');
-    const message = `${what} now missing or skipped: ${testNames(held.map(({ test }) => test))}.`;
+    const message = `${what} now missing, skipped or emptied: ${testNames(held.map(({ test }) => test))}.`;
     return [finding('tests-missing', message, [...new Set(held.flatMap(({ paths }) => paths))])];
   }
 

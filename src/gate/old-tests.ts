@@ -2,6 +2,7 @@ import { parse } from 'node:path';
 import type { Finding } from '../domain/proof/finding.ts';
 import { overlayTree } from '../host/git/trees.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
+import { titleOf } from './compare.ts';
 import { withoutNewTests } from './harness/test-lists.ts';
 import { type Outcome, regressionOf, type Standard } from './regression.ts';
 import type { TestResult } from './reports/report.ts';
@@ -45,9 +46,11 @@ export async function oldTestsTask(
 }
 
 /** The fewest of `altered` that have to be spared, beside `given`, for the old tests to pass. */
-async function fewestToSpare(altered: string[], given: string[], failed: Outcome, passesWith: Trial) {
-  const open = altered.filter((path) => !given.includes(path));
-  const failing = open.filter((path) => failed.failures?.some(({ file }) => file === path));
+async function fewestToSpare(altered: ChangedFile[], given: string[], failed: Outcome, passesWith: Trial) {
+  const files = altered.filter(({ path }) => !given.includes(path));
+  const holdsFailure = ({ path, before }: ChangedFile) =>
+    failed.failures?.some(({ file, name }) => (file ? file === path : before.includes(titleOf(name))));
+  const [open, failing] = [pathsOf(files), pathsOf(files.filter(holdsFailure))];
   if (open.length === 1) return open;
   const isEnough = failing.length > 0 && (await passesWith([...given, ...failing]));
   if (isEnough) return failing;
@@ -70,7 +73,7 @@ export async function judgeOldTests(
   scope: Scope,
 ): Promise<Finding[]> {
   const { change, mayChange } = scope;
-  const altered = pathsOf(alteredTests(sitting, change));
+  const altered = alteredTests(sitting, change);
   const leeway = {
     holds: ({ status }: TestResult) => status === 'broken',
     excuses: (run: Run) => !!run.report && SHORT_OF_COVERAGE.test(run.tail),
@@ -82,9 +85,10 @@ export async function judgeOldTests(
 
   const unspared = await regressionOf(sitting, strict, base, leeway);
   if (!unspared.failures) return [];
-  const given = altered.filter(mayChange);
+  const exempt = altered.filter(({ path }) => mayChange(path));
+  const given = pathsOf(exempt);
   if (given.length > 0 && (await passesWith(given))) {
-    unlessExempt(sitting, 'old-tests', scope, await fewestToSpare(given, [], unspared, passesWith));
+    unlessExempt(sitting, 'old-tests', scope, await fewestToSpare(exempt, [], unspared, passesWith));
     return [];
   }
 

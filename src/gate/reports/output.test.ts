@@ -25,6 +25,11 @@ test.each([
   ],
   ['  ✔ a\n  ✘ [fail]: b\n  1 test failed', ['ava-counts', 0, 1, 0]],
   ['  Total:     2\n  Passed:    2\n  Skipped:   1\n  Duration:  0.48ms', ['uvu-counts', 2, 0, 1]],
+  [
+    'TAP version 13\n# group\n# a\nok 1 same\nok 2 same\n# SKIP b\n# c\nok 3 x\nnot ok 4 y\n\n1..4\n# tests 4\n# pass  3',
+    ['tap', 'passed a', 'skipped b', 'failed c'],
+  ],
+  ['TAP version 13\n# note\nok 1 - a\nok 2 - b\n1..2', ['tap', 'passed a', 'passed b']],
   ['1..2\nok 1 - a', ['tap', 'passed a', 'cut-short']],
   [
     "TAP version 13\n# Subtest: g\n    ok 1 - a\n    1..1\nok 1 - g\n  ---\n  type: 'suite'\n  ...\n1..1\nTAP version 13\nnot ok 1 b\n1..1",

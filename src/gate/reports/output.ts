@@ -5,11 +5,12 @@ import { readJunit } from './junit.ts';
 import { combined, type Report } from './report.ts';
 import { readSummaries, SUMMARY_LINES } from './summaries.ts';
 import { readTap, TAP_LINE } from './tap.ts';
+import { TAPE_LINE } from './tape.ts';
 
 const XML_LINE = /^\s*<\/?(?:\?xml|testsuites?|testcase|skipped)\b/;
 const XML_FAILURE = /^\s*<(failure|error)\b/;
 const TELLING = new RegExp(
-  [TAP_LINE, CARGO_LINE, GO_LINE, XML_LINE, XML_FAILURE, ...SUMMARY_LINES]
+  [TAP_LINE, TAPE_LINE, CARGO_LINE, GO_LINE, XML_LINE, XML_FAILURE, ...SUMMARY_LINES]
     .map(({ source }) => source.replace(/\(\?<\w+>/g, '(?:'))
     .join('|'),
 );

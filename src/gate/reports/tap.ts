@@ -1,11 +1,12 @@
 import { Parser, type Result } from 'tap-parser';
 import { BETWEEN_NAMES, type Report, reportOf, standsForFile, type TestResult } from './report.ts';
+import { TAPE_LINE, tapeTests } from './tape.ts';
 
 export const TAP_LINE =
   /^\s*(?:(?:not )?ok(?: |$)|1\.\.\d|# Subtest|TAP version \d|Bail out!|type: 'suite'$|failureType: 'subtestsFailed'$|---$|\.\.\.$)/;
 
 export function readTap(lines: string[]): Report | undefined {
-  const tap = lines.filter((line) => TAP_LINE.test(line) && !line.startsWith('ok  \t'));
+  const tap = lines.filter((line) => (TAP_LINE.test(line) || TAPE_LINE.test(line)) && !line.startsWith('ok  \t'));
   if (!tap.some((line) => /^(?:TAP version \d+|1\.\.\d+(?: #.*)?)$/.test(line))) return undefined;
   const tests: TestResult[] = [];
   let whole = true;
@@ -26,8 +27,10 @@ export function readTap(lines: string[]): Report | undefined {
     const parser = new Parser(({ plan, count }) => {
       whole &&= /^1\.\.\d/m.test(document) && count >= (plan.end ?? 0);
     });
-    listen(parser, []);
-    parser.end(document);
+    const titled = tapeTests(document);
+    if (!titled) listen(parser, []);
+    for (const test of titled ?? []) tests.push(test);
+    parser.end(document.replace(/.*\n/g, (line) => (TAP_LINE.test(line.trimEnd()) ? line : '')));
   }
   return reportOf('tap', tests, whole ? undefined : 'cut-short');
 }

@@ -2,14 +2,20 @@ import type { ChangedFile } from '../change.ts';
 import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
 
 /** What a stub does when it is called. */
-export type Manner = 'nothing' | 'anything' | 'throws' | 'unfinished';
+export type Manner = 'nothing' | 'anything' | 'false' | 'throws' | 'unfinished';
+
+const CLASS = /^(?:export )?(?:default )?(?:abstract )?class (\w+)/;
 
 /** A statement that stands in for code yet to be written. */
 const PLACEHOLDER =
   /throw new Error\((['"`])[^'"`\n$]*(?:not (?:yet )?implemented|unimplemented|\btodo\b)[^'"`\n$]*\1\)|raise NotImplementedError(?:\((['"])[^'"\n]*\2\))?/gi;
 
+/** In a class it may be an abstract method, which is finished as it is. */
 export const newPlaceholder = ({ before, after }: ChangedFile) =>
-  after.match(PLACEHOLDER)?.find((statement) => !before.includes(statement));
+  after
+    .split(/^(?=\S)/m)
+    .flatMap((block) => (CLASS.test(block) ? [] : (block.match(PLACEHOLDER) ?? [])))
+    .find((statement) => !before.includes(statement));
 
 const DECLARES: Record<Language, RegExp> = {
   js: /^(?:export )?(?:default )?(?:async )?(?:function\*? ?|class |const |let |var )([\w$]+)|^(?:module\.)?exports\.(\w+) =/gm,
@@ -35,49 +41,63 @@ export function newNames(files: ChangedFile[]) {
   return new Set(now.filter((name) => !old.has(name)));
 }
 
-/** New methods of the classes that the base has, as `[class, method]`. */
-function newMethods({ path, before, after }: ChangedFile, language: 'js' | 'python') {
+/** The methods of the classes in `names`, and the new ones of those that the base has, as `[class, method]`. */
+function newMethods({ path, before, after }: ChangedFile, language: 'js' | 'python', names: string[]) {
   const methodsIn = (text: string) =>
     withoutComments(path, text)
       .split(/^(?=\S)/m)
       .flatMap((block) => {
-        const owner = /^(?:export )?(?:default )?class (\w+)/.exec(block)?.[1];
+        const owner = CLASS.exec(block)?.[1];
         return owner ? [...block.matchAll(METHODS[language])].map(([, method = '']) => [owner, method] as const) : [];
       });
   const old = methodsIn(before);
   return methodsIn(after).filter(
-    ([owner, method]) => old.some(([one]) => one === owner) && !old.some(([, other]) => other === method),
+    ([owner, method]) =>
+      names.includes(owner) || (old.some(([one]) => one === owner) && !old.some(([, other]) => other === method)),
   );
 }
 
 function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
   const { path, after, status } = file;
   const throws = 'throw new Error("stub");';
-  const body = { nothing: '', anything: 'return Symbol();', throws, unfinished: newPlaceholder(file) ?? throws }[
-    manner
-  ];
-  const stub = `function (${/tsx?$/.test(path) ? '..._: any[]): any' : ')'} { ${body} }`;
-  const methods = newMethods(file, 'js').map(([owner, method]) => `${owner}.prototype.${method} = ${stub};`);
+  const unfinished = newPlaceholder(file) ?? throws;
+  const body = { nothing: '', anything: 'return Symbol();', false: 'return false;', throws, unfinished }[manner];
+  const stub = /tsx?$/.test(path) ? `(function () { ${body} } as any)` : `function () { ${body} }`;
   const isNew = status === 'added';
-  if (/^export\b/m.test(after)) {
-    const main = isNew && /^export default\b/m.test(after) ? [`export default ${stub}`] : [];
-    // Without its new types, a test that names them would not compile.
-    const types = [...after.matchAll(/^export (?:interface|type) (\w+)/gm)]
-      .filter(([head, name = '']) => !file.before.includes(head) && !names.includes(name))
-      .map(([, name]) => `export type ${name} = any;`);
-    return [...names.map((name) => `export const ${name} = ${stub};`), ...types, ...main, ...methods];
-  }
-  if (!/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [body] : [];
-  const main = isNew && /module\.exports = [^{]/.test(after) ? [`module.exports = ${stub};`] : [];
-  return [...main, ...names.map((name) => `module.exports.${name} = ${stub};`), ...methods];
+  const isModule = /^export\b/m.test(after);
+  if (!isModule && !/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [body] : [];
+
+  const holder = (name: string) => (isModule || !names.includes(name) ? name : `module.exports.${name}`);
+  const declared = names.map((name) => `${isModule ? 'export const ' : ''}${holder(name)} = ${stub};`);
+  const methods = newMethods(file, 'js', names).map(
+    ([owner, method]) => `${holder(owner)}.prototype.${method} = ${stub};`,
+  );
+  const whole = /^(?:export default |module\.exports = (?!\{))(?:class )?(\w*)/m.exec(after)?.[1];
+  const value = whole && names.includes(whole) ? holder(whole) : stub;
+  const asWhole = isModule ? `export default ${value};` : `module.exports = Object.assign(${value}, module.exports);`;
+  const main = isNew && whole !== undefined ? [asWhole] : [];
+  // Without its new types, a test that names them would not compile.
+  const types = [...after.matchAll(/^export (?:interface|type) (\w+)/gm)]
+    .filter(([head]) => !file.before.includes(head))
+    .map(([, name]) => `export type ${name} = any;`);
+  return [...declared, ...methods, ...main, ...types];
 }
 
 function pythonStubs(file: ChangedFile, names: string[], manner: Manner) {
   const unfinished = `exec(${JSON.stringify(newPlaceholder(file) ?? '1 / 0')})`;
-  const stub = `lambda *a, **k: ${{ nothing: 'None', anything: 'object()', throws: '1 / 0', unfinished }[manner]}`;
-  const targets = [...names, ...newMethods(file, 'python').map((parts) => parts.join('.'))];
+  const result = { nothing: 'None', anything: 'object()', false: 'False', throws: '1 / 0', unfinished }[manner];
+  const stub = `lambda *a, **k: ${result}`;
+  const methods = newMethods(file, 'python', names);
+  const stubOf = (name: string) =>
+    manner !== 'throws' && methods.some(([owner]) => owner === name)
+      ? `type("${name}", (), {"__init__": lambda *a, **k: None})`
+      : stub;
   const main = file.status === 'added' && manner === 'throws' ? ['if __name__ == "__main__": 1 / 0'] : [];
-  return [...targets.map((target) => `${target} = ${stub}`), ...main];
+  return [
+    ...names.map((name) => `${name} = ${stubOf(name)}`),
+    ...methods.map((parts) => `${parts.join('.')} = ${stub}`),
+    ...main,
+  ];
 }
 
 /** A typed function cannot return just anything, so these stubs end the process, which no test can expect. */

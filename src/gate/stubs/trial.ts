@@ -10,6 +10,7 @@ import { programFiles, reachOf } from '../shell/reach.ts';
 import type { Sitting, Task } from '../sitting.ts';
 import { languageOf, splitRust } from '../source.ts';
 import { subject } from '../wording.ts';
+import { asksOnlyForNames } from './names-only.ts';
 import { asComments, type Manner, newNames, newPlaceholder, stubbed } from './source.ts';
 import { treeWith } from './tree.ts';
 
@@ -19,6 +20,9 @@ const READS_FILES = /readFile|\bopen\(|read_text|getsource|include_str|read_to_s
 /** A test that says that the behaviour is for something not to happen, which a stub does as well as any code. */
 const EXPECTS_NOTHING =
   /doesNot|(?<![a-z])(?:not|no|never|without|\w+n't|doesnt|un(?:chang|touch|modifi)ed|leaves|keeps|preserves|ignores|noop|idempotent|accepts|allows|valid|smoke)(?![a-z])/i;
+
+const CALL_AND_ASSERT =
+  'Make the test call the product and compare what it returns or does with the right value. Await it, and catch no failure.';
 
 function addsOnlyDevDependencies({ path, before, after }: ChangedFile) {
   if (basename(path) !== 'package.json') return DEV_REQUIREMENTS.test(path);
@@ -111,6 +115,17 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       return file.status === 'added' ? { path: file.path, text, hasStubs: true } : [];
     });
   const testText = written.map(addedText).join('\n');
+  const hollow = (how: string, advice: string): Finding => ({
+    step: 'before',
+    code: 'hollow-test',
+    remedy: 'repair',
+    criterion: of.criterion,
+    message: `${subject(of)} also passes when the new code ${how}.`,
+    advice,
+  });
+  if (asksOnlyForNames(testText, proving.length, others)) {
+    return hollow('does nothing: its test only asks whether a name is there', CALL_AND_ASSERT);
+  }
   const couldDiffer = (file: ChangedFile) =>
     file.status === 'added' || ((!!languageOf(file.path) || isShell(file)) && READS_FILES.test(testText));
   if (!others.some(couldDiffer) && !filesFor('nothing').some(({ hasStubs }) => hasStubs)) return undefined;
@@ -121,14 +136,6 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
     // Tests that a stub makes vanish or skip do depend on the real thing.
     return passes(run) && (run.report?.counts.passed ?? 0) >= (after.report?.counts.passed ?? 0);
   }
-  const hollow = (how: string, advice: string): Finding => ({
-    step: 'before',
-    code: 'hollow-test',
-    remedy: 'repair',
-    criterion: of.criterion,
-    message: `${subject(of)} also passes when the new code ${how}.`,
-    advice,
-  });
   const placeholder = others.map(newPlaceholder).find(Boolean);
   if (placeholder && (await passesWith('unfinished')) && !(await passesWith('nothing'))) {
     return hollow(
@@ -136,7 +143,8 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       'Write the behaviour, and make the test assert on what it returns or does.',
     );
   }
-  if (!(await passesWith('nothing')) || !(await passesWith('anything'))) return undefined;
+  if (!(await passesWith('anything')) || !((await passesWith('nothing')) || (await passesWith('false'))))
+    return undefined;
   const neverCalls = await passesWith('throws');
   if (!neverCalls && EXPECTS_NOTHING.test(testText)) return undefined;
   return hollow(
@@ -144,6 +152,6 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       (neverCalls
         ? 'it only needs a file, a name or some text to be there'
         : 'it calls the code, and any result will do'),
-    'Make the test call the product and assert on what it returns or does, where a failure is awaited and not caught.',
+    CALL_AND_ASSERT,
   );
 }
