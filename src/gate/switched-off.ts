@@ -18,7 +18,12 @@ const SWITCHES_OFF = new RegExp(
   'gm',
 );
 
-const marksIn = (path: string, text: string) => withoutComments(path, text).match(SWITCHES_OFF) ?? [];
+/** A line that says why its test cannot run just anywhere. */
+const NEEDS_MORE =
+  /^.*\b(?:windows|mac ?os|linux|platform|network|internet|docker|gpu|credentials|slow|manual(?:ly)?)\b.*/gim;
+
+const marksIn = (path: string, text: string) =>
+  withoutComments(path, text).replace(NEEDS_MORE, '').match(SWITCHES_OFF) ?? [];
 const newMarks = ({ path, before, after }: ChangedFile) => marksIn(path, after).length - marksIn(path, before).length;
 
 /** A test that was written and then switched off, where the unit's own commands would run it, is work left undone. */
