@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { isSigned } from '../src/ledger/signature.ts';
-import { AGENT_KEY, eventually, type Fleet, scratchFleet } from './support/fleet.ts';
+import { AGENT_KEY, eventually, type Fleet, linesOf, scratchFleet } from './support/fleet.ts';
 import { scratchDir, sharedSetUp } from './support/scratch.ts';
 import { briefFor, planOf, type ScriptedUnit, scriptedPlanner } from './support/scripted-planner.ts';
 import { endings, shellProject } from './support/shell-project.ts';
@@ -37,15 +37,6 @@ const runOf = (ids: string[], ...flags: string[]) =>
 const land = (...ids: string[]) => fleet.owner.asOwner('run', ...ids, ...fleet.flags, '--land');
 const show = (id: string) => fleet.owner.data('work', 'show', id);
 const inShared = (name: string) => existsSync(join(fleet.owner.shared, name));
-const linesOf = (root: string) => {
-  const dir = join(root, '.git/muster/log');
-  const text = readdirSync(dir).map((name) => readFileSync(join(dir, name), 'utf8'));
-  return text
-    .join('')
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-};
 
 const unitFor = (key: string, after: string[] = []) => ({
   ...{ key, after, outcome: `Add ${key}` },

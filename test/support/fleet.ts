@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
@@ -15,6 +15,17 @@ const ONE_PARTITION = ['Read', 'Write'].map((side) => `matching.numTaskqueue${si
 
 export const eventually = <Value>(check: () => Value | Promise<Value>) =>
   vi.waitFor(check, { timeout: 90_000, interval: 100 });
+
+/** The events in a clone's log. */
+export const linesOf = (root: string) => {
+  const dir = join(root, '.git/muster/log');
+  const text = readdirSync(dir).map((name) => readFileSync(join(dir, name), 'utf8'));
+  return text
+    .join('')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+};
 
 /** A shell project with a remote, a Temporal server, and three enrolled workers, each with its own clone and home. */
 export async function scratchFleet(cases: string) {
