@@ -149,7 +149,8 @@ test('a locked key is opened by its passphrase, for one tab, until it is locked 
   await page.getByRole('button', { name: 'Unlock key' }).waitFor();
   await page.press('Edit');
   await page.press('Sign and save');
-  await page.getByLabel('Passphrase').waitFor();
+  await page.getByLabel('Passphrase').press('Escape');
+  await page.getByText('Your key is still locked').waitFor();
   expect((await muster.data('outcome')).version).toBe(1);
 });
 

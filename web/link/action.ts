@@ -4,6 +4,12 @@ import type { InputOf, Name } from './commands.ts';
 import { askPassphrase, isLocked } from './key.ts';
 import { notice, noticeOf } from './notice.ts';
 
+const STILL_LOCKED: Refused = {
+  code: 'needs-owner',
+  message: 'Your key is still locked, so nothing was signed.',
+  hints: [],
+};
+
 /** Runs commands that write. A refusal is kept for the control to show, so that what was typed is not lost. */
 export function useAction() {
   const [busy, setBusy] = useState(false);
@@ -20,7 +26,7 @@ export function useAction() {
       });
     let answer = await ask();
     const locked = !answer.ok && answer.error.code === 'needs-owner' && isLocked();
-    if (locked && (await askPassphrase())) answer = await ask();
+    if (locked) answer = (await askPassphrase()) ? await ask() : { ok: false, error: STILL_LOCKED };
     setBusy(false);
     if (answer.ok) notice.set({ ...noticeOf(answer, title), build });
     else {
