@@ -8,6 +8,8 @@ test('bytecode is kept for the next call, and nothing depends on it', async () =
   const { id } = await data('work', 'add', 'Slugs drop “curly” quotes');
   const listed = async () => (await data('work', 'list')).items.map((unit: any) => unit.id);
   const folder = join(home, '.cache/muster/bytecode');
+  // The other tests share theirs.
+  rmSync(folder);
   const file = join(folder, 'work-list');
 
   expect(await listed()).toEqual([id]);

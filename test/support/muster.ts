@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 import { shellWord } from '../../src/kernel/text.ts';
@@ -24,9 +24,19 @@ export const cleanEnvironment = (home: string) => ({
   GIT_CONFIG_NOSYSTEM: '1',
 });
 
+/** A scratch HOME would otherwise compile every command anew. */
+function shareBytecode(home: string) {
+  const [shared, own] = [
+    join(dirname(MUSTER), '../node_modules/.cache/bytecode'),
+    join(home, '.cache/muster/bytecode'),
+  ];
+  for (const folder of [shared, dirname(own)]) mkdirSync(folder, { recursive: true });
+  if (!existsSync(own)) symlinkSync(shared, own);
+}
+
 /** Drives the built command in `root`. */
 export function musterIn(root: string, home: string, baseEnv: CallOptions['env'] = {}) {
-  mkdirSync(home, { recursive: true });
+  shareBytecode(home);
 
   function start(args: string[], { env, cwd = root, input = '', terminal }: CallOptions = {}) {
     const argv = [process.execPath, MUSTER, ...args];
