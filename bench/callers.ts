@@ -5,12 +5,10 @@ import { readFileSync } from 'node:fs';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { flagsOf } from '../src/commands/flags.ts';
-import { COMMANDS } from '../src/commands/table.ts';
 import { authorise, startDashboard } from '../test/support/dashboard.ts';
 import { type BenchProject, MUSTER } from './scratch.ts';
 
-export type Input = Record<string, string | number | boolean | string[]>;
+export type Input = Record<string, string | string[]>;
 
 export interface Caller {
   /** Gives what `--json` prints, and how long the caller waited for it. */
@@ -18,13 +16,17 @@ export interface Caller {
   close(): unknown;
 }
 
-async function argumentsOf(name: string, input: Input) {
-  const command = await COMMANDS.find((listing) => listing.name === name)?.load();
-  const given = command ? flagsOf(command).filter(({ key }) => key in input) : [];
-  const words = given.flatMap(({ key, name, type, positional }) =>
-    [input[key]].flat().map((value) => (positional ? `${value}` : `--${name}${type === 'boolean' ? '' : `=${value}`}`)),
+const usages = new Map<string, string>();
+
+/** The usage line tells which inputs are given without a flag. */
+function argumentsOf(project: BenchProject, name: string, input: Input) {
+  const words = name.split(' ');
+  const usage = usages.get(name) ?? project.muster(...words, '--help').split('\n', 1)[0] ?? '';
+  usages.set(name, usage);
+  const given = Object.entries(input).flatMap(([key, values]) =>
+    [values].flat().map((value) => (usage.split(' --')[0]?.includes(`<${key}>`) ? `${value}` : `--${key}=${value}`)),
   );
-  return [...name.split(' '), ...words, '--json'];
+  return [...words, ...given, '--json'];
 }
 
 export function timeProcess({ cwd, env }: Pick<BenchProject, 'cwd' | 'env'>, program: string, ...args: string[]) {
@@ -37,7 +39,7 @@ export function timeProcess({ cwd, env }: Pick<BenchProject, 'cwd' | 'env'>, pro
 /** Noting the peak memory takes time too, so the two are measured apart. */
 export const commandLine = (project: BenchProject, { weighed = false } = {}): Caller => ({
   async call(name, input) {
-    const args = [...(weighed ? ['--require', project.probe] : []), MUSTER, ...(await argumentsOf(name, input))];
+    const args = [...(weighed ? ['--require', project.probe] : []), MUSTER, ...argumentsOf(project, name, input)];
     const timed = timeProcess(project, process.execPath, ...args);
     return { ...timed, megabytes: weighed ? Number(readFileSync(project.peak, 'utf8')) / 1024 : undefined };
   },

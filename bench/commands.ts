@@ -8,9 +8,9 @@ import { backlogWith, PEER } from './backlog.ts';
 import { type Caller, commandLine, http, mcp, timeProcess } from './callers.ts';
 import { writeHistory } from './history.ts';
 import { type BenchProject, benchProject } from './scratch.ts';
-import { type Call, dashboardReads, EVERYDAY_READS, reads, writes } from './tour.ts';
+import { asOwner, type Call, EVERYDAY_READS, reads, writes } from './tour.ts';
 
-const ROUNDS = { cli: 9, server: 40, peer: 3 };
+const ROUNDS = { cli: 7, server: 40, peer: 3 };
 const MOST_PEER_TASKS = 10_000;
 
 const quantile = (values: number[], share: number) =>
@@ -79,9 +79,7 @@ async function measure(units: number) {
   const cli = await sample(commandLine(project), ROUNDS.cli, tour, timeBareNode);
   const memory = await sample(commandLine(project, { weighed: true }), 1, tour);
   const viaMcp = await sample(await mcp(project), ROUNDS.server, tour);
-  const viaHttp = await sample(await http(project), ROUNDS.server, (call) =>
-    tour(call).then(() => dashboardReads(call)),
-  );
+  const viaHttp = await sample(await http(project), ROUNDS.server, (call) => tour(call).then(() => asOwner(call)));
   const peer = new Samples();
   const timePeer = units <= MOST_PEER_TASKS ? backlogWith(units) : () => [];
   for (let round = 0; round < ROUNDS.peer; round++) for (const { name, ms } of timePeer()) peer.add(name, ms);
@@ -96,7 +94,7 @@ async function measure(units: number) {
       'peer ms': peer.at(name, 0.5),
       'x faster': peer.at(name, 0.5) / cli.at(name, 0.5),
     }).flatMap(([column, value]) => (Number.isNaN(value) ? [] : [[column, tenths(value)]]));
-  const names = [...new Set([...EVERYDAY_READS, ...viaHttp.keys()])];
+  const names = [...new Set([...EVERYDAY_READS, ...memory.keys(), ...viaHttp.keys()])];
   console.log(`Bare Node ${process.version}: ${tenths(cli.at('node', 0.5))} ms. The peer is ${PEER}.`);
   console.table(Object.fromEntries(names.map((name) => [name, Object.fromEntries(rowOf(name))])));
   return [...names, 'doctor', 'verdict', 'stats'];

@@ -93,6 +93,7 @@ function deliver({ write, sign }: Stream, unit: Unit, refusedFirst: boolean) {
     write('muster', attemptStarted(id, { claim, agent: 'default', parent: work.parent }));
     write('muster', unitSpent(id, { role: 'worker', agent: 'default', spend, from: Date.now() - spend.ms }));
     write('muster', attemptEnded(id, { claim, ending: 'finished', work, summary: `Done: ${unit.outcome}.` }));
+    write('muster', unitSpent(id, { role: 'reviewer', agent: 'default', spend, from: Date.now() - spend.ms }));
     write('muster', gateRan(id, { claim, ...work, terms, config: CONFIG, ...verdict }));
   }
   const proof = { criteria: ['k-1', 'k-2'], reviewed: ['k-2'], terms, config: CONFIG };

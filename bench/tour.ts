@@ -23,7 +23,7 @@ const PLAIN_READS = [
   ...['brief', 'decision', 'convention', 'objective', 'milestone', 'runbook', 'artifact', 'knowledge', 'doc'].map(
     (noun) => `${noun} list`,
   ),
-  'talk history',
+  ...['talk history', 'knowledge export', 'hook start'],
 ];
 
 export async function reads(call: Call, known: { delivered: string; milestone: string }) {
@@ -34,15 +34,21 @@ export async function reads(call: Call, known: { delivered: string; milestone: s
   await call('search', { query: ['invoices', 'importer'] });
 }
 
-export async function dashboardReads(call: Call) {
+const why = 'It is what callers expect.';
+const text = () => `Exports keep the order of their rows (${randomUUID()})`;
+
+/** What only the dashboard can call without a terminal: its views, and the owner's acts. */
+export async function asOwner(call: Call) {
   await call('watch board', { status: 'next' });
   for (const view of ['graph', 'timeline', 'spend', 'output']) await call(`watch ${view}`);
+  await call('answer', { id: (await call('ask', { question: text() })).id, answer: why });
+  await call('approve', { ids: [(await call('work propose', { outcome: text() })).id] });
+  await call('reject', { id: (await call('work propose', { outcome: text() })).id, why });
+  await call('outcome set', { statement: text() });
 }
 
 /** Each kind of record from its start to its end. */
 export async function writes(call: Call) {
-  const why = 'It is what callers expect.';
-  const text = () => `Exports keep the order of their rows (${randomUUID()})`;
   const objective = await call('objective add', { outcome: text() });
   const milestone = await call('milestone add', { outcome: text(), for: objective.id });
   await call('milestone criteria add', { id: milestone.id, text: text() });
@@ -54,9 +60,12 @@ export async function writes(call: Call) {
   await call('work block', { id, on: 'external', why });
   await call('work unblock', { id });
   await call('work start', { id });
+  await call('work release', { id, why });
+  await call('work start', { id });
   const { undo } = await call('work report', { id, text: text() });
   await call('undo', { event: undo.replace('muster undo ', '') });
-  await call('artifact add', { source: `https://example.com/${randomUUID()}`, for: id });
+  const link = await call('artifact add', { source: `https://example.com/${randomUUID()}`, for: id });
+  await call('artifact open', { id: link.id });
   const runbook = await call('runbook add', { name: text(), stage: ['Draft', 'Check'] });
   await call('runbook start', { id: runbook.id, for: id });
   await call('runbook advance', { unit: id });
@@ -65,7 +74,17 @@ export async function writes(call: Call) {
 
   await call('work decline', await call('work propose', { outcome: text() }).then(({ id }) => ({ id, why })));
   await call('milestone cover', { id: milestone.id, criterion: 'c1', why });
-  await call('doc set', { name: `notes-${randomUUID()}`, text: text() });
+  const name = `notes-${randomUUID()}`;
+  await call('doc set', { name, text: text() });
+  for (const verb of ['show', 'retire']) await call(`doc ${verb}`, { name });
+  const lesson = await call('knowledge add', { summary: text(), cite: [id] });
+  await call('knowledge set', { id: lesson.id, summary: text() });
+  for (const verb of ['accept', 'show', 'retire']) await call(`knowledge ${verb}`, { id: lesson.id });
+  const brief = await call('intake', { brief: text() });
+  await call('brief show', { id: brief.id });
+  await call('brief drop', { id: brief.id, why });
+  await call('objective show', { id: objective.id });
+  await call('runbook show', { id: runbook.id });
   const made = {
     work: await call('work add', { outcome: text() }),
     decision: await call('decision add', { text: text(), why }),
