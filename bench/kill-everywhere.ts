@@ -49,7 +49,7 @@ for (; ; point++) {
     where,
   );
   const workspaces = readdirSync(join(dir, '.cache/muster'), { recursive: true, encoding: 'utf8' }).filter((path) =>
-    /(^|\/)r-\w{12}/.test(path),
+    /^\w+\/work\/\w+$/.test(path),
   );
   assert.deepEqual(
     [workspaces, readdirSync(join(cwd, '.git/muster/runs')), run('git', 'status', '--porcelain')],

@@ -98,6 +98,7 @@ test('a killed attempt keeps its work, counts against the cap, and leaves no pro
   await until(() => ['good', 'bad'].every((name) => existsSync(join(project.shared, name))));
   run.child.kill('SIGKILL');
   await run.ended;
+  expect(leftovers(project)).toContainEqual(expect.stringContaining('/work/'));
   expect(endings(await project.json('run'))).toEqual([
     'Succeeded awaiting-approval',
     'FailedBudget attempts-exhausted',

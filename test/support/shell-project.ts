@@ -78,6 +78,6 @@ export function leftovers({ root, home }: Muster) {
   const below = (dir: string) => (existsSync(dir) ? readdirSync(dir, { recursive: true, encoding: 'utf8' }) : []);
   return [
     ...below(join(root, '.git/muster/runs')),
-    ...below(join(home, '.cache/muster')).filter((path) => /(^|\/)r-\w{12}/.test(path)),
+    ...below(join(home, '.cache/muster')).filter((path) => /^\w+\/work\/\w+$/.test(path)),
   ];
 }
