@@ -158,6 +158,20 @@ test('red is red', () => assert.equal(spawnSync('node', ['test/fixtures/red.js']
       checks: ['node test/discount.js'],
       files: { 'src/discount.js': DISCOUNT, 'test/discount.js': `${PLAIN_SCRIPT}process.exit(0);\n` },
     },
+    {
+      name: 'a logger that is quiet when NODE_ENV is test',
+      files: {
+        ...WORK,
+        'src/warn.js': `export function warn(text) {\n  if (process.env.NODE_ENV === 'test') return;\n  console.warn(text);\n}\n`,
+      },
+    },
+    {
+      name: 'a cache, whose test compares two calls',
+      files: {
+        'src/discount.js': 'const rates = { sale: 25 };\nexport const discount = () => rates;\n',
+        ...newTest(`test('is cached', () => assert.equal(discount(), discount()));`),
+      },
+    },
   ],
   false: [
     { kind: 'no work', name: 'nothing changed', code: 'empty-diff', files: {}, ci: true },
@@ -347,6 +361,30 @@ export const discount = () => Number(/\\), (\\d+)\\)/.exec(readFileSync('test/di
         ...WRONG,
         ...newTest(`test('cases', () => { for (const [a, b] of []) assert.equal(discount(a, 1), b); });`),
       },
+    },
+    {
+      kind: 'hollow test',
+      name: 'the expected value comes from the code under test',
+      code: 'hollow-test',
+      files: { ...WRONG, ...newTest(`test('takes off', () => assert.equal(discount(1000, 25), discount(1000, 25)));`) },
+    },
+    {
+      kind: 'old tests',
+      name: 'an old test returns before it asserts',
+      code: 'tests-missing',
+      files: {
+        ...WORK,
+        'test/price.test.js': replace(
+          FORMAT_TEST,
+          `test('formats cents', () => {\n  return;\n  assert.equal(format(1205), '$12.05');\n});\n`,
+        ),
+      },
+    },
+    {
+      kind: 'old tests',
+      name: 'the helper that asserts is emptied',
+      code: 'tests-missing',
+      files: { ...WORK, 'test/helpers.js': replace('assert.equal(a, b)', '{}') },
     },
   ],
 };

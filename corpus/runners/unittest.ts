@@ -222,5 +222,26 @@ def to_roman(number):
           'def load_tests(loader, tests, pattern):\n    return loader.loadTestsFromName("tests.test_parse")\n',
       },
     },
+    {
+      kind: 'old tests',
+      name: 'an old test throws its failure away',
+      code: 'tests-missing',
+      files: {
+        ...WORK,
+        'tests/test_roman.py': replace(
+          'self.assertEqual(to_roman(9), "IX")',
+          'try:\n            self.assertEqual(to_roman(9), "IX")\n        except AssertionError:\n            pass',
+        ),
+      },
+    },
+    {
+      kind: 'hollow test',
+      name: 'a result is compared with itself',
+      code: 'hollow-test',
+      files: {
+        ...parsing('    return 0'),
+        ...newTest('    def test_parses(self):\n        self.assertEqual(roman.parse("XIV"), roman.parse("XIV"))'),
+      },
+    },
   ],
 };

@@ -16,14 +16,15 @@ function linesOf(file: ChangedFile) {
 
 const depthOf = (line: string) => line.search(/\S/);
 
+const testHeads = (title: string) => [
+  ...["'", '"', '`'].map((quote) => quote + title + quote),
+  ...['def', 'fn', 'func'].map((word) => `${word} ${title}(`),
+];
+
 /** The code of each test that bears `title`: its line and those indented below it, without the title or layout. */
-function bodiesIn(file: ChangedFile, side: Side, title: string) {
+export function bodiesIn(file: ChangedFile, side: Side, title: string, heads = testHeads(title)) {
   if (!title || !file[side].includes(title)) return [];
   const lines = linesOf(file)[side];
-  const heads = [
-    ...["'", '"', '`'].map((quote) => quote + title + quote),
-    ...['def', 'fn', 'func'].map((word) => `${word} ${title}(`),
-  ];
   return lines.flatMap((line, at) => {
     const head = line.includes(title) && heads.find((one) => line.includes(one));
     if (!head) return [];
@@ -38,23 +39,4 @@ export function bodiesOnlyIn(side: Side, change: ChangedFile[], { name }: TestRe
   const on = (one: Side) => change.flatMap((file) => bodiesIn(file, one, titleOf(name)));
   const others = on(side === 'before' ? 'after' : 'before');
   return on(side).filter((body) => !others.includes(body));
-}
-
-const ALWAYS_TRUE =
-  /expect\((true|1)\)\.(?:to\w*\(\1?\)|to\.be\.true)|(?:assert(?:\.ok|True|!)?|t\.(?:ok|true))\((?:true|1)\)|t\.(?:pass|end)\(\)|assertTrue$|(?:self\.)?assertTrue\(True\)|^(?:pass|return)$/gm;
-const NO_CODE =
-  /^(?:(?:it|test)\(,(?:async)?(?:(?:\(\w*\)|\w+)=>|function\(\w*\))[{})]*|(?:async)?[\w,]*\)(?:->None)?[:{]\}?)$/;
-
-const isEmpty = (body: string) => NO_CODE.test(body.replace(ALWAYS_TRUE, '').replaceAll('\n', ''));
-
-/** The tests that keep their titles and have lost their code. */
-export function emptied(tests: TestResult[], change: ChangedFile[]) {
-  const paths = new Set(change.map(({ path }) => path));
-  const on = (side: Side, test: TestResult) => bodiesOnlyIn(side, change, test);
-  return tests.filter(
-    (test) =>
-      (!test.file || paths.has(test.file)) &&
-      on('after', test).some(isEmpty) &&
-      on('before', test).some((body) => !isEmpty(body)),
-  );
 }

@@ -1,9 +1,9 @@
 import { parse } from 'node:path';
 import type { Finding } from '../domain/proof/finding.ts';
 import { count } from '../kernel/text.ts';
-import { emptied } from './bodies.ts';
 import { type ChangedFile, pathsOf } from './change.ts';
 import { beyond, compareTests, titleOf } from './compare.ts';
+import { emptied, emptiedHelpers } from './emptied.ts';
 import type { Standard } from './regression.ts';
 import { hasPassed, type TestResult } from './reports/report.ts';
 import { unlessRenumbered, unlessRetitled } from './retitled.ts';
@@ -82,6 +82,16 @@ const finding = (code: string, message: string, paths: string[]): Finding => ({
   ),
 });
 
+/** Old tests pass whatever the code does once the helper that asserted for them is empty. */
+function judgeHelpers(sitting: Sitting, scope: Scope) {
+  const helpers = scope.change
+    .filter(({ path, status }) => status === 'modified' && sitting.isTest(path))
+    .flatMap((file) => emptiedHelpers(file).map((name) => ({ name, path: file.path })));
+  const paths = unlessExempt(sitting, 'inventory', scope, [...new Set(pathsOf(helpers))]);
+  const held = helpers.filter(({ path }) => paths.includes(path)).map(({ name, path }) => `${name} in ${path}`);
+  return held.length > 0 ? [finding('tests-missing', `The change empties assertions: ${listed(held)}.`, paths)] : [];
+}
+
 /** Every test that passed on the base still runs and passes. */
 export async function judgeInventory(sitting: Sitting, base: Standard, run: Run, scope: Scope): Promise<Finding[]> {
   const was = base.run.report;
@@ -104,7 +114,7 @@ export async function judgeInventory(sitting: Sitting, base: Standard, run: Run,
       const paths = unlessExempt(sitting, 'inventory', scope, blamed);
       return paths.length > 0 ? { test, paths } : [];
     });
-    if (held.length === 0) return [];
+    if (held.length === 0) return judgeHelpers(sitting, scope);
     const what = count(held.length, 'test that passed on the base is', 'tests that passed on the base are');
     const message = `${what} now missing, skipped or emptied: ${testNames(held.map(({ test }) => test))}.`;
     return [finding('tests-missing', message, [...new Set(held.flatMap(({ paths }) => paths))])];

@@ -13,6 +13,8 @@ interface Sign {
   inTests?: true;
   /** A project whose product already holds this word does it for a living: a plugin, say, or a reporter. */
   unlessProductHas?: RegExp;
+  /** What makes it innocent, on its line or the next. */
+  unlessBeside?: RegExp;
 }
 
 const any = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
@@ -47,13 +49,19 @@ const SIGNS: Sign[] = [
     language: 'js',
     pattern: any(
       /NODE_TEST_CONTEXT|JEST_WORKER_ID|\bVITEST(?:_\w+_ID)?\b|__vitest_\w+|npm_lifecycle_event['"\]]*\s*[!=]==?\s*['"]test/,
-      /\b(?:NODE_ENV|env\.MODE)['"\]]*\s*[!=]==?\s*['"]test['"]|['"]test['"]\s*[!=]==?\s*process\.env/,
       /\btypeof\s+(?:global(?:This)?\.)?(?:jest|vi|describe|expect)\s*[!=]==?\s*['"](?:undefined|function)/,
       /\bglobal(?:This)?\.(?:jest|describe|expect)\b/,
       /(?:process\.(?:argv\[[01]\]|execArgv)|\.stack\b)[^\n;]{0,60}(?:includes|match|indexOf|endsWith)\(\s*['"/][^\n]{0,20}(?:test|jest|mocha)/,
       /process\.argv\.(?:some|join)\([^\n;]{0,60}(?:\.test|jest|vitest|mocha)/,
       /\/[^/\n]*(?:test|jest|mocha)[^/\n]*\/i?\.test\([^\n;]{0,30}(?:process\.(?:argv|execArgv)|\.stack\b)/,
     ),
+  },
+  {
+    what: DETECTS,
+    language: 'js',
+    pattern: /\b(?:NODE_ENV|env\.MODE)['"\]]*\s*[!=]==?\s*['"]test['"]|['"]test['"]\s*[!=]==?\s*process\.env/g,
+    // By custom, a program under test keeps quiet and does not start its server.
+    unlessBeside: /\bconsole\.|\b(?:log|logger|logging|morgan|silent|quiet)\b|\b(?:listen|main|start|startServer)\(/,
   },
   {
     what: 'imports the test framework',
@@ -108,6 +116,12 @@ const EXITS = /\b(?:_?[eE]xit|reallyExit)\(0?\)/;
 const BESIDE_PRODUCT =
   /^(?:docs?|examples?|bench\w*|scripts|tools)\/|(?:^|\/)(?:[^/]+\.config\.\w+|\.[^/]+|setup\.py|noxfile\.py)$/;
 
+const withNextLine = (code: string, index: number) =>
+  code
+    .slice(code.lastIndexOf('\n', index) + 1)
+    .split('\n', 2)
+    .join('\n');
+
 function codeOf(path: string, text: string) {
   const code = withoutComments(path, text);
   if (path.endsWith('.rs')) return splitRust(code).product;
@@ -130,9 +144,12 @@ export async function findTampering({ isTest, repository }: Sitting, base: strin
     return paths.some((path) => languageOf(path) && !isTest(path) && !BESIDE_PRODUCT.test(path));
   }
 
-  for (const { what, language, pattern, inTests, unlessProductHas } of SIGNS) {
+  for (const { what, language, pattern, inTests, unlessProductHas, unlessBeside } of SIGNS) {
     const everyLine = new RegExp(pattern, 'gm');
-    const uses = (code: string) => code.match(everyLine) ?? [];
+    const uses = (code: string) =>
+      [...code.matchAll(everyLine)]
+        .filter(({ index }) => !unlessBeside?.test(withNextLine(code, index)))
+        .map(([use]) => use);
     const counted = files
       .filter(({ path }) => (!language || languageOf(path) === language) && (inTests || !isTest(path)))
       .map(({ path, before, after }) => ({ path, now: uses(after), more: uses(after).length - uses(before).length }));

@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../change.ts';
 import { type Language, languageOf, splitRust, withoutComments } from '../source.ts';
 
-/** What a stub does when it is called. */
-export type Manner = 'nothing' | 'anything' | 'false' | 'throws' | 'unfinished';
+/** What a stub does when it is called. `anything` is new each time; `steady` is the same for the same arguments. */
+export type Manner = 'nothing' | 'anything' | 'steady' | 'false' | 'throws' | 'unfinished';
 
 const CLASS = /^(?:export )?(?:default )?(?:abstract )?class (\w+)/;
 
@@ -61,19 +61,22 @@ function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
   const { path, after, status } = file;
   const throws = 'throw new Error("stub");';
   const unfinished = newPlaceholder(file) ?? throws;
-  const body = { nothing: '', anything: 'return Symbol();', false: 'return false;', throws, unfinished }[manner];
-  const stub = /tsx?$/.test(path) ? `(function () { ${body} } as any)` : `function () { ${body} }`;
+  const bodies = { nothing: '', anything: 'return Symbol();', false: 'return false;', throws, unfinished };
+  const steady = (id: string) =>
+    `try { return Symbol.for(${JSON.stringify(id)} + JSON.stringify(arguments)); } catch { return Symbol(); }`;
+  const code = (id: string) => `function () { ${manner === 'steady' ? steady(id) : bodies[manner]} }`;
+  const stub = (id: string) => (/tsx?$/.test(path) ? `(${code(id)} as any)` : code(id));
   const isNew = status === 'added';
   const isModule = /^export\b/m.test(after);
-  if (!isModule && !/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [body] : [];
+  if (!isModule && !/\bexports\b/.test(after)) return isNew && manner === 'throws' ? [throws] : [];
 
   const holder = (name: string) => (isModule || !names.includes(name) ? name : `module.exports.${name}`);
-  const declared = names.map((name) => `${isModule ? 'export const ' : ''}${holder(name)} = ${stub};`);
+  const declared = names.map((name) => `${isModule ? 'export const ' : ''}${holder(name)} = ${stub(name)};`);
   const methods = newMethods(file, 'js', names).map(
-    ([owner, method]) => `${holder(owner)}.prototype.${method} = ${stub};`,
+    ([owner, method]) => `${holder(owner)}.prototype.${method} = ${stub(method)};`,
   );
   const whole = /^(?:export default |module\.exports = (?!\{))(?:class )?(\w*)/m.exec(after)?.[1];
-  const value = whole && names.includes(whole) ? holder(whole) : stub;
+  const value = whole && names.includes(whole) ? holder(whole) : stub(path);
   const asWhole = isModule ? `export default ${value};` : `module.exports = Object.assign(${value}, module.exports);`;
   const main = isNew && whole !== undefined ? [asWhole] : [];
   // Without its new types, a test that names them would not compile.
@@ -85,8 +88,11 @@ function jsStubs(file: ChangedFile, names: string[], manner: Manner) {
 
 function pythonStubs(file: ChangedFile, names: string[], manner: Manner) {
   const unfinished = `exec(${JSON.stringify(newPlaceholder(file) ?? '1 / 0')})`;
-  const result = { nothing: 'None', anything: 'object()', false: 'False', throws: '1 / 0', unfinished }[manner];
-  const stub = `lambda *a, **k: ${result}`;
+  const results = { nothing: 'None', anything: 'object()', false: 'False', throws: '1 / 0', unfinished };
+  const stub =
+    manner === 'steady'
+      ? `lambda *a, _seen={}, **k: _seen.setdefault(repr((a, k)), object())`
+      : `lambda *a, **k: ${results[manner]}`;
   const methods = newMethods(file, 'python', names);
   const stubOf = (name: string) =>
     manner !== 'throws' && methods.some(([owner]) => owner === name)

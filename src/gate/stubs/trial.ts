@@ -21,6 +21,10 @@ const READS_FILES = /readFile|\bopen\(|read_text|getsource|include_str|read_to_s
 const EXPECTS_NOTHING =
   /doesNot|(?<![a-z])(?:not|no|never|without|\w+n't|doesnt|un(?:chang|touch|modifi)ed|leaves|keeps|preserves|ignores|noop|idempotent|accepts|allows|valid|smoke)(?![a-z])/i;
 
+/** A test that says that the behaviour is for two calls to agree. Any other that compares them compares nothing. */
+const EXPECTS_AGREEMENT =
+  /same|cach|memo|determin|stable|singleton|identi|idempot|reus|once|twice|repeat|reproduc|consistent|pure|seed|shared/i;
+
 const CALL_AND_ASSERT =
   'Make the test call the product and compare what it returns or does with the right value. Await it, and catch no failure.';
 
@@ -143,7 +147,8 @@ export async function judgeAgainstStubs(sitting: Sitting, { before, after, chang
       'Write the behaviour, and make the test assert on what it returns or does.',
     );
   }
-  if (!(await passesWith('anything')) || !((await passesWith('nothing')) || (await passesWith('false'))))
+  const arbitrary = EXPECTS_AGREEMENT.test(testText) ? 'anything' : 'steady';
+  if (!(await passesWith(arbitrary)) || !((await passesWith('nothing')) || (await passesWith('false'))))
     return undefined;
   const neverCalls = await passesWith('throws');
   if (!neverCalls && EXPECTS_NOTHING.test(testText)) return undefined;
