@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { musterPlaces } from './host/workspace/places.ts';
 
+const LONG_RUN_SECONDS = 5;
 const COMMAND_NAMES = (process.env.MUSTER_COMMAND_NAMES ?? '').split(',');
 
 const main = join(import.meta.dirname, 'main.js');
@@ -25,8 +26,8 @@ function readCache() {
 }
 
 function writeCache(exitCode: number) {
-  // Only a whole run has compiled what the next one needs.
-  if (exitCode !== 0 || args.includes('--help')) return;
+  // Only a whole run has compiled what the next one needs, and in a long one V8 throws the start-up's bytecode away.
+  if (exitCode !== 0 || args.includes('--help') || process.uptime() > LONG_RUN_SECONDS) return;
   try {
     const draft = `${cacheFile}.${process.pid}`;
     mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
