@@ -74,3 +74,9 @@ test('a ledger of format 1 verifies, and opens whole', async () => {
   const { items } = await muster.data('work', 'list', '--all');
   expect(Object.fromEntries(items.map(({ id, status }) => [id, status]))).toEqual(expected.units);
 });
+
+test('a ledger of format 1 with briefs, lessons, trust and the other records opens whole', async () => {
+  const muster = emptyProject();
+  cpSync(`${FIXTURE}-story`, join(muster.root, '.git/muster/log'), { recursive: true });
+  expect(await muster.data('doctor')).toMatchObject({ events: 167, issues: [] });
+});
