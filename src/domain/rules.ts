@@ -15,10 +15,14 @@ import { definitionOf, topicOf } from './topics.ts';
 const SINGLE = [PROJECT.prefix, OUTCOME.prefix, TRUST.prefix];
 const ID = /^[a-z]+-[\w-]{1,64}$/;
 
+// Random as they are, about one signature in a million is shaped like an API key.
+const isSignature = (key: string, value: string) => key === 'signature' && /^[\w-]{86}$/.test(value);
+
 function credentialAmong(value: unknown): string | undefined {
   if (typeof value === 'string') return credentialIn(value);
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, member] of Object.entries(value)) {
+    if (typeof member === 'string' && isSignature(key, member)) continue;
     const found = credentialIn(key) ?? credentialAmong(member);
     if (found) return found;
   }
