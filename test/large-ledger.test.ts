@@ -19,7 +19,7 @@ test('in a ledger large enough to be checked on several threads, no bad hash or 
   const [forged, edited] = [3, 5].map((block) => spent.findLast(({ size }) => size < block * 512 * 1024)?.index ?? 0);
   const { hash: _, ...event } = JSON.parse(lines[forged]);
   lines[forged] = formatLine(seal({ ...event, data: { ...event.data, role: 'forged' } }));
-  lines[edited] = lines[edited].replace('"worker"', '"edited"');
+  lines[edited] = lines[edited].replace('"default"', '"changed"');
   writeFileSync(file, lines.join(''));
 
   const { data } = await json('doctor');
